@@ -1,0 +1,21 @@
+#pragma once
+
+#include "amp/support/Files.h"
+
+#include <vector>
+
+namespace amp {
+
+/// One source file as the user's build compiled it. Paths are absolute.
+struct Compilation {
+  Path Compiler; ///< The real one, not our shim.
+  Path Directory;
+  Path Source;
+  /// Without the inputs, and without what names outputs or only links.
+  std::vector<std::string> Flags;
+  bool IsCxx = false;
+  /// Its external symbols are the interface of a shared library.
+  bool InSharedLibrary = false;
+};
+
+} // namespace amp

@@ -1,0 +1,3 @@
+#include "commands/Commands.h"
+
+int main(int Argc, char **Argv) { return amp::runCommandLine(Argc, Argv); }

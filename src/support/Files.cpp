@@ -1,0 +1,53 @@
+#include "amp/support/Files.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/raw_ostream.h>
+#include <llvm/Support/xxhash.h>
+
+namespace amp {
+
+Expected<std::string> readFile(const Path &File) {
+  auto Buffer = llvm::MemoryBuffer::getFileAsStream(File.string());
+  if (!Buffer)
+    return fail("cannot read {}: {}", File.string(),
+                Buffer.getError().message());
+  return (*Buffer)->getBuffer().str();
+}
+
+Error writeFile(const Path &File, std::string_view Bytes) {
+  // A folder that cannot be made shows as a failure to write.
+  (void)llvm::sys::fs::create_directories(File.parent_path().string(), true,
+                                          llvm::sys::fs::all_all);
+  Error Failure =
+      llvm::writeToOutput(File.string(), [&](llvm::raw_ostream &Out) {
+        auto &Stream = static_cast<llvm::raw_fd_ostream &>(Out << Bytes);
+        Stream.flush();
+        // A stream that still holds an error ends the process when it closes.
+        std::error_code Code = Stream.error();
+        Stream.clear_error();
+        return llvm::errorCodeToError(Code);
+      });
+  if (Failure)
+    return fail("cannot write {}: {}", File.string(),
+                llvm::errorToErrorCode(std::move(Failure)).message());
+  return Error::success();
+}
+
+std::optional<std::string> pathWithin(const Path &Root, const Path &File) {
+  Path Relative = File.lexically_relative(Root);
+  if (Relative.empty() || *Relative.begin() == "..")
+    return std::nullopt;
+  return Relative.string();
+}
+
+std::string digestOf(std::string_view Bytes) {
+  return fmt::format("{:016x}", llvm::xxh3_64bits(llvm::StringRef(Bytes)));
+}
+
+Path resourcePath(std::string_view Name) {
+  Path Executable = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
+  return Executable.parent_path().parent_path() / AMP_RESOURCE_DIR / Name;
+}
+
+} // namespace amp

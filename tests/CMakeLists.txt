@@ -1,0 +1,15 @@
+find_package(Catch2 REQUIRED)
+
+file(GLOB_RECURSE Sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(amp-tests ${Sources})
+target_include_directories(amp-tests PRIVATE unit)
+target_compile_definitions(amp-tests PRIVATE
+  AMP_EXECUTABLE="$<TARGET_FILE:amp-rewrite>"
+  AMP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(amp-tests PRIVATE amp-commands Catch2::Catch2WithMain)
+target_precompile_headers(amp-tests PRIVATE
+  unit/Catch.h <filesystem> <fmt/format.h> <llvm/Support/Error.h>)
+add_dependencies(amp-tests amp-rewrite)
+
+include(Catch)
+catch_discover_tests(amp-tests)

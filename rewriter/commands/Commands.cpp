@@ -1,14 +1,14 @@
 #include "commands/Commands.h"
+#include "commands/CommandLine.h"
 
-#include <CLI/CLI.hpp>
+#include <iostream>
 
 namespace amp {
 
 int runCommandLine(int Argc, char **Argv) {
-  CLI::App App("Tunes the floating-point precision of C and C++ programs.");
-  App.set_version_flag("--version", "amp-rewrite " AMP_VERSION);
-  CLI11_PARSE(App, Argc, Argv);
-  return 0;
+  // One line for each: {name, summary for --help, function}.
+  const std::vector<Command> Commands = {};
+  return dispatch(Commands, {Argv + 1, Argv + Argc}, std::cout, std::cerr);
 }
 
 } // namespace amp

@@ -1,6 +1,14 @@
+// Each command has a file of its own, and gives the exit status.
 #pragma once
 
+#include "commands/Options.h"
+
 namespace amp {
+
+Expected<int> runTune(const Options &Given);
+Expected<int> runProfile(const Options &Given);
+Expected<int> runRewrite(const Options &Given);
+Expected<int> runSweep(const Options &Given);
 
 /// Runs the command line, and gives the exit status.
 int runCommandLine(int Argc, char **Argv);

@@ -1,0 +1,92 @@
+#include "commands/CommandLine.h"
+#include "commands/ConfigFile.h"
+
+#include <CLI/CLI.hpp>
+
+namespace amp {
+namespace {
+
+constexpr int FailureStatus = 2;
+
+void declare(CLI::App &Parser, const OptionSpec &Spec) {
+  if (Spec.Kind == OptionKind::Flag) {
+    Parser.add_flag("--" + Spec.Name)->description(Spec.Help);
+    return;
+  }
+  CLI::Option *Option = Parser.add_option("--" + Spec.Name)
+                            ->type_name(Spec.Placeholder)
+                            ->description(Spec.Help);
+  if (Spec.Kind == OptionKind::List)
+    Option->take_all()->description(Spec.Help + " (repeats)");
+}
+
+Settings settingsOf(const CLI::App &Parser) {
+  Settings Result;
+  for (const OptionSpec &Spec : optionTable()) {
+    std::string Spelling = "--" + Spec.Name;
+    const CLI::Option *Option = Parser.get_option_no_throw(Spelling);
+    if (!Option || Option->empty())
+      continue;
+    std::vector<std::string> Values = Option->results();
+    if (Spec.Kind == OptionKind::Flag)
+      Values = {fmt::to_string(Option->as<bool>())};
+    Result[Spec.Name] = {Values, Spelling, std::filesystem::current_path()};
+  }
+  return Result;
+}
+
+Expected<int> parseAndRun(const std::vector<Command> &Commands,
+                          const std::vector<std::string> &Arguments,
+                          std::ostream &Out) {
+  CLI::App App("Tunes the floating-point precision of C and C++ programs.",
+               "amp-rewrite");
+  App.set_version_flag("--version", "amp-rewrite " AMP_VERSION);
+  App.require_subcommand(0, 1);
+  App.footer(fmt::format("A command's options can also stand in {}, in DIR or "
+                         "above it.",
+                         ConfigFileName));
+  std::string Directory = ".";
+  for (const Command &Each : Commands) {
+    CLI::App &Parser = *App.add_subcommand(Each.Name, Each.Summary);
+    Parser.add_option("DIR", Directory, "The source tree (default: .)")
+        ->type_name("");
+    for (const OptionSpec &Spec : optionTable())
+      if (Spec.appliesTo(Each.Name))
+        declare(Parser, Spec);
+  }
+
+  try {
+    App.parse(std::vector(Arguments.rbegin(), Arguments.rend()));
+  } catch (const CLI::Success &Request) {
+    return App.exit(Request, Out);
+  } catch (const CLI::ParseError &Failure) {
+    return fail("{}; see --help", Failure.what());
+  }
+  for (const Command &Each : Commands)
+    if (const CLI::App &Parser = *App.get_subcommand(Each.Name);
+        Parser.parsed())
+      return Each.Run(
+          AMP_TRY(resolveOptions(Each.Name, Directory, settingsOf(Parser))));
+  return fail("no command given; see --help");
+}
+
+} // namespace
+
+int dispatch(const std::vector<Command> &Commands,
+             const std::vector<std::string> &Arguments, std::ostream &Out,
+             std::ostream &Errors) {
+  std::string Message;
+  try {
+    Expected<int> Status = parseAndRun(Commands, Arguments, Out);
+    if (Status)
+      return *Status;
+    Message = llvm::toString(Status.takeError());
+  } catch (const std::exception &Escaped) {
+    Message = Escaped.what();
+  }
+  Errors << "amp-rewrite: error: " << llvm::StringRef(Message).rtrim().str()
+         << '\n';
+  return FailureStatus;
+}
+
+} // namespace amp

@@ -1,0 +1,70 @@
+#include "commands/ConfigFile.h"
+
+#include <llvm/ADT/StringRef.h>
+
+namespace fs = std::filesystem;
+
+namespace amp {
+namespace {
+
+/// Adds what the file says on options that the command line leaves open.
+void addDefaults(Settings &Given, Settings FromFile) {
+  // A plan and a profile are two answers to one question.
+  if (Given.contains("plan")) {
+    FromFile.erase("profile");
+    FromFile.erase("thresholds");
+  }
+  if (Given.contains("profile"))
+    FromFile.erase("plan");
+  Given.merge(FromFile);
+}
+
+Error store(const OptionSpec &Spec, const Setting &Given, Options &Result) {
+  for (std::string Value : Given.Values) {
+    if (llvm::StringRef(Value).trim().empty())
+      return fail("{}: must not be empty", Given.Origin);
+    if (Spec.Kind == OptionKind::File)
+      Value = fs::weakly_canonical(Given.Base / Value).string();
+    if (Error Failure = Spec.Store(Result, Value))
+      return fail("{}: {}", Given.Origin, llvm::toString(std::move(Failure)));
+  }
+  return Error::success();
+}
+
+Error checkRewriteInputs(const Options &Result) {
+  if (Result.ProfileFile.has_value() == Result.PlanFile.has_value())
+    return fail("rewrite needs either --profile FILE or --plan FILE");
+  if (Result.PlanFile && Result.Thresholds)
+    return fail("--thresholds goes with --profile, not with --plan");
+  return Error::success();
+}
+
+} // namespace
+
+Expected<Options> resolveOptions(std::string_view Command,
+                                 const Path &Directory, Settings Given) {
+  if (!fs::is_directory(Directory))
+    return fail("'{}' is not a folder; DIR is the root of the source tree, "
+                "and a command of several words needs quotes",
+                Directory.string());
+  Options Result;
+  Result.Directory = fs::canonical(Directory);
+  Result.Out = fs::weakly_canonical(Result.Directory / "amp-out");
+  Result.ConfigFile = findConfigFile(Result.Directory);
+  if (Result.ConfigFile)
+    addDefaults(Given, AMP_TRY(readConfigFile(*Result.ConfigFile)));
+
+  for (const OptionSpec &Spec : optionTable()) {
+    if (!Spec.appliesTo(Command))
+      continue;
+    if (Spec.Required && Given[Spec.Name].Values.empty())
+      return fail("{0} needs --{1} {2}, or the key '{1}' in {3}", Command,
+                  Spec.Name, Spec.Placeholder, ConfigFileName);
+    AMP_CHECK(store(Spec, Given[Spec.Name], Result));
+  }
+  if (Command == "rewrite")
+    AMP_CHECK(checkRewriteInputs(Result));
+  return Result;
+}
+
+} // namespace amp

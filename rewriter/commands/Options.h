@@ -1,0 +1,43 @@
+// What the user asked for, on the command line and in amp-rewrite.toml.
+#pragma once
+
+#include "amp/search/Goal.h"
+#include "amp/support/Files.h"
+
+#include <vector>
+
+namespace amp {
+
+/// Paths are absolute, with symbolic links resolved. An option that the
+/// command does not take keeps its default.
+struct Options {
+  Path Directory;
+  Path Out;
+  std::optional<Path> ConfigFile;
+
+  std::string Build;
+  std::vector<std::string> Runs;
+  std::vector<std::string> Checks;
+  /// For one build or one run of the original.
+  double TimeoutSeconds = 3600;
+
+  double Tolerance = 0;
+  Goal Aim = Goal::Speed;
+  /// Names or globs of the output fields that are not compared.
+  std::vector<std::string> Ignored;
+  std::optional<std::string> TimedFunction;
+  std::string Target = "host";
+  /// Empty for every strategy that can pay on the target.
+  std::vector<std::string> Strategies;
+  bool Apply = false;
+
+  std::string Shadow = "fast";
+  bool ExactHistograms = false;
+
+  /// `rewrite` has exactly one of these two.
+  std::optional<Path> ProfileFile;
+  std::optional<Path> PlanFile;
+  std::optional<std::string> Thresholds;
+};
+
+} // namespace amp

@@ -1,0 +1,92 @@
+// Compares results as their reader would. Words, integers and the exit status
+// must match; other numbers form fields, and the worst field counts.
+#pragma once
+
+#include "amp/trial/Results.h"
+
+#include <functional>
+#include <memory>
+
+namespace amp {
+
+struct Criteria {
+  /// For the relative L2 error of each field.
+  double Tolerance = 0;
+  /// Globs. Each is tried on the names of fields, on the names of streams and
+  /// files, and on the text of whole lines.
+  std::vector<std::string> Ignored;
+};
+
+struct Verdict {
+  /// The least tolerance that the results would meet: the largest, over the
+  /// fields, of the relative L2 error and a tenth of the worst element's.
+  /// Infinite if no tolerance would do.
+  double Error = 0;
+  /// The field with that error, or the place of a mismatch; empty if none.
+  std::string WorstField;
+  /// Why the results are not acceptable; empty if they are.
+  std::string Veto;
+
+  bool passed() const { return Veto.empty(); }
+};
+
+/// A part of the output, and what becomes of it.
+struct FieldSummary {
+  enum Kind : uint8_t {
+    Compared, ///< Reals, held to the tolerance.
+    Exact,    ///< The integers of a stream, or a binary file.
+    RoundOff, ///< May grow only as the unit round-off does.
+    Clock,    ///< Ignored, as it follows the clock.
+    Ignored,  ///< At the user's wish.
+  };
+  std::string Name;
+  Kind Treatment = Compared;
+  size_t Count = 0; ///< Of values; of bytes for a whole file.
+
+  /// As in "begin dump: C (44000 values)" or "time (follows the clock)".
+  std::string str() const;
+};
+
+/// Holds the results of one run of the original, and judges others by them.
+/// Copies are independent.
+class Judge {
+public:
+  /// Fails on a malformed glob.
+  static Expected<Judge> create(Results Original, const Criteria &Wanted);
+
+  /// From now on, ignores what differs under another clock rate although it
+  /// is the same in a repeat at the same rate.
+  void learnClock(const Results &OtherClock, const Results &Repeat);
+
+  /// Finds the fields that are pure round-off: those that all but vanish in a
+  /// run that prints its shadow values.
+  void learnRoundOff(const Results &Reference);
+
+  /// For the accuracy goal: also takes the reference's reals as the right
+  /// ones. Fails if its words or integers are not the original's.
+  Error aimAt(const Results &Reference);
+
+  Verdict compare(const Results &Candidate) const;
+
+  /// Compares runs of two plain builds, which have the real clock and their
+  /// own formats. Allows for the digits that were not printed.
+  Verdict compareAsIs(const Results &Original, const Results &Candidate) const;
+
+  /// Fails if there are no results, or if they are printed too coarsely for
+  /// the tolerance. `IsLiteral` tells text that the program merely echoes,
+  /// such as its version.
+  Error
+  checkObservable(const std::function<bool(std::string_view)> &IsLiteral) const;
+
+  std::vector<FieldSummary> fields() const;
+  const Results &original() const;
+
+  struct State;
+
+private:
+  explicit Judge(std::shared_ptr<const State> Shared)
+      : Shared(std::move(Shared)) {}
+  std::shared_ptr<const State> Shared;
+};
+
+} // namespace amp

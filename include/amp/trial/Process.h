@@ -1,0 +1,54 @@
+// Runs the user's commands so that nothing outlives them, or us.
+#pragma once
+
+#include "amp/support/Files.h"
+
+#include <vector>
+
+namespace amp {
+
+/// Variables to set on top of our own environment.
+using Environment = std::map<std::string, std::string>;
+
+/// Shows one folder in the place of another, to a command alone.
+struct Mount {
+  Path Source;
+  Path Target;
+  bool ReadOnly = false;
+};
+
+struct Command {
+  std::string Line; ///< For `sh -c`. Its standard input is empty.
+  Path Directory;
+  Environment Variables;
+  /// Files for the two streams, which may be the same.
+  Path Output = "/dev/null";
+  Path Errors = "/dev/null";
+  /// In seconds; 0 for none.
+  double TimeLimit = 0;
+  /// In bytes, for each stream.
+  uint64_t OutputLimit = uint64_t(1) << 30;
+  /// Left out where the kernel gives us no private mount namespace.
+  std::vector<Mount> Mounts;
+};
+
+/// How a command ended.
+struct Exit {
+  enum Kind : uint8_t { Exited, Signalled, TimedOut, Flooded };
+  Kind How = Exited;
+  int Code = 0; ///< The exit status, or the signal.
+  double Seconds = 0;
+
+  bool succeeded() const { return How == Exited && Code == 0; }
+  /// Completes "the run ...", as in "exited with status 3".
+  std::string str() const;
+};
+
+/// Waits for the command, then kills whatever it left running. That also
+/// happens if this process dies first, even by SIGKILL.
+Expected<Exit> runCommand(const Command &What);
+
+/// The last lines of a log, indented, to quote in a message.
+std::string tailOf(std::string_view Log);
+
+} // namespace amp

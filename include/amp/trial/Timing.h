@@ -1,0 +1,63 @@
+// Measures speed-ups by interleaved repeats, so that drift and noise hit the
+// original and the candidates alike.
+#pragma once
+
+#include "amp/trial/Workspace.h"
+
+#include <span>
+
+namespace amp {
+
+/// The original's time over a candidate's, with a 95% interval.
+struct SpeedUp {
+  double Estimate = 1;
+  double Low = 0;
+  double High = 0;
+  /// The median times.
+  double OriginalSeconds = 0;
+  double Seconds = 0;
+  unsigned Repeats = 0;
+  /// Why the candidate could not be timed; empty if it could.
+  std::string Failure;
+
+  bool isFaster() const { return Failure.empty() && Low > 1; }
+};
+
+/// With fewer pairs, no 95% interval is free of assumptions.
+constexpr unsigned MinRepeats = 6;
+
+/// From times that were taken in pairs, at least one. With fewer than
+/// `MinRepeats` the interval is unbounded.
+SpeedUp estimateSpeedUp(std::span<const double> Original,
+                        std::span<const double> Candidate);
+
+struct TimingOptions {
+  /// A repeat runs them all, and takes the sum.
+  std::vector<std::string> Commands;
+  /// Time the function that holds the timer, not the whole run. In each build,
+  /// its body must begin with `TimerStatement`, after `TimerDeclarations`.
+  bool UseTimer = false;
+  /// In seconds. `MinRepeats` are made whatever they take.
+  double Budget = 10;
+  /// Stop when the interval is within this share of the estimate.
+  double Precision = 0.02;
+  /// Also stop once it is clear whether a candidate is faster.
+  bool StopWhenDecided = false;
+};
+
+/// For file scope, in C or C++. One line, so that no line number moves.
+constexpr std::string_view TimerDeclarations =
+    "extern int amp_timer_start(void) __asm__(\"amp_timer_start\"); "
+    "extern void amp_timer_stop(int *) __asm__(\"amp_timer_stop\"); ";
+constexpr std::string_view TimerStatement =
+    " int amp_timer __attribute__((cleanup(amp_timer_stop), unused)) = "
+    "amp_timer_start();";
+
+/// One speed-up for each candidate. Fails if the original does, or if it never
+/// calls the timed function.
+Expected<std::vector<SpeedUp>>
+measureSpeedUps(Workspace &Space, const Build &Original,
+                const std::vector<Build> &Candidates,
+                const TimingOptions &Options);
+
+} // namespace amp

@@ -1,0 +1,122 @@
+// Builds and runs the user's program in a scratch copy of their tree.
+//
+// Every build happens at one path, `root()`, so that `__FILE__`, run paths and
+// cache keys are the same for all candidates. A finished build is parked
+// elsewhere by renaming, and is swapped in when it is to run.
+#pragma once
+
+#include "amp/trial/Compilation.h"
+#include "amp/trial/Results.h"
+#include "amp/trial/Warnings.h"
+
+#include <memory>
+
+namespace amp {
+
+struct WorkspaceOptions {
+  Path Directory; ///< The user's tree, as they named it.
+  std::string BuildCommand;
+  /// Not copied, and free to change meanwhile: the output folder.
+  std::vector<Path> Excluded;
+  /// Also shield the user's tree by mounts, where the kernel allows it.
+  bool UseMounts = true;
+};
+
+enum class BuildMode : uint8_t {
+  Harness,      ///< Links the harness library.
+  Plain,        ///< Links nothing of ours.
+  Instrumented, ///< As `Harness`, and compiles what the `Instrumenter` gives.
+};
+
+struct BuildOptions {
+  /// Files to replace or add.
+  SourceTexts Changes;
+  BuildMode Mode = BuildMode::Harness;
+  /// For the `Instrumenter`.
+  std::string Settings;
+  /// Appended to each link of an executable or shared library.
+  std::vector<std::string> LinkArguments;
+  /// Appended to each compile of a unit; no part of `Compilation::Flags`.
+  std::vector<std::string> CompileArguments;
+};
+
+class BuildTree;
+
+/// Copies share one tree, which is freed with the last of them.
+struct Build {
+  /// Why the build failed, with the end of its log; empty if it did not.
+  std::string Failure;
+  /// Also those whose source lies outside the root, as in `../common/x.c`.
+  std::vector<Compilation> Units;
+  /// Files under the root are named from there.
+  std::vector<Warning> Warnings;
+  /// The executables and shared libraries that were linked.
+  std::vector<Path> Binaries;
+  double Seconds = 0;
+  std::shared_ptr<BuildTree> Tree;
+
+  bool succeeded() const { return Failure.empty(); }
+};
+
+enum class RunMode : uint8_t {
+  Accuracy,   ///< The clock is fixed, and reals are printed in full.
+  OtherClock, ///< As `Accuracy`, but the clock runs at another rate.
+  AsIs,       ///< Real clock, and the program's own formats.
+  Timing,     ///< As `AsIs`, but the output is discarded.
+};
+
+struct RunOptions {
+  std::string Command;
+  /// A plain build has no harness, so it always runs as it is.
+  RunMode Mode = RunMode::Accuracy;
+  /// In seconds; 0 for none.
+  double TimeLimit = 0;
+  Environment Variables;
+  /// Stand in, in order, for what the program gives to `srand` and its kin.
+  std::vector<std::string> Seeds;
+};
+
+/// Use it from one thread. The scratch folder goes with the workspace and its
+/// builds, or with the process, however that ends.
+class Workspace {
+public:
+  static Expected<Workspace> create(const WorkspaceOptions &Options);
+
+  /// Where the active build stands. Canonical.
+  const Path &root() const;
+  /// The user's tree. Canonical.
+  const Path &directory() const;
+  /// A folder outside the root for the caller's own files, such as profiles.
+  Path spareFolder() const;
+  /// Whether a file, named from the root, is a regular file of the user's tree
+  /// that no build has written. Only those can be patched.
+  bool isUserFile(const std::string &Name) const;
+
+  /// Builds the pristine tree with the changes, and makes it the active build.
+  /// A build that fails is a value. An error means that no build can be
+  /// trusted: nothing was captured, or it reached outside the copy.
+  Expected<Build> build(const BuildOptions &Options = {});
+  /// As `build`, for one that has to succeed: a failure is an error.
+  Expected<Build> requireBuild(const BuildOptions &Options = {});
+
+  /// Puts the build's tree at `root()`.
+  Error activate(const Build &Which);
+
+  /// Activates the build, runs the command at the root, and puts the tree back
+  /// as the build left it. A crash or a hang is a value. It is an error if a
+  /// run succeeds that did not use this build's binaries.
+  Expected<Results> run(const Build &Which, const RunOptions &Options);
+
+  /// Fails if the user's tree has changed. Builds and all but timing runs
+  /// check this themselves.
+  Error checkUntouched() const;
+
+  struct State;
+
+private:
+  explicit Workspace(std::shared_ptr<State> Shared)
+      : Shared(std::move(Shared)) {}
+  std::shared_ptr<State> Shared;
+};
+
+} // namespace amp

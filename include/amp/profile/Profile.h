@@ -21,6 +21,20 @@ enum class Operation : uint8_t {
   Load, ///< A read of a double; only `Inexact` is recorded, as 0 or not.
 };
 
+/// How many instances had each value, from 0 up. It may hold only a sample.
+using Histogram = std::vector<uint64_t>;
+
+/// One execution of a site.
+struct Instance {
+  std::vector<double> Operands;
+  double Result = 0;
+  double Shadow = 0;
+  /// The site that brought in most of the result's error; 0 if none did.
+  SiteId Origin = 0;
+
+  bool operator==(const Instance &) const = default;
+};
+
 /// One site in one format. Faults are those that it has, or would have, in
 /// float.
 struct SiteProfile {
@@ -44,6 +58,41 @@ struct SiteProfile {
   double MaxError = 0;
   /// The data-flow graph: the sites whose results came here as operands.
   std::vector<SiteId> Producers;
+
+  /// The operator as C spells it, or the function that is called.
+  std::string Name;
+  /// Some result was no integer.
+  bool HasFractions = false;
+  /// The instances that the histograms describe.
+  uint64_t Sampled = 0;
+  /// At K, those whose round-off is 2^-K of float's largest, by exponents.
+  /// Results that need no rounding are left out.
+  Histogram RoundOff;
+  /// By the difference between the exponents of two addends other than zero.
+  Histogram ExponentGap;
+  /// By the leading bits that an addition of inexact operands loses.
+  Histogram Cancelled;
+  /// Results of each kind, in the native format. NaNs and infinities count
+  /// only where they arise, not where an operand brings them in.
+  uint64_t NaNs = 0;
+  uint64_t Infinities = 0;
+  uint64_t Subnormals = 0;
+  /// Comparisons and integer conversions that the shadows decide differently.
+  uint64_t Flips = 0;
+  /// The instance with the largest error, or the first that flipped.
+  std::optional<Instance> Worst;
+  /// The instance that cancelled `MaxCancelledBits`.
+  std::optional<Instance> MostCancelled;
+
+  bool operator==(const SiteProfile &) const = default;
+};
+
+/// Code that ran as written, without shadows, if it ran at all.
+struct NativePlace {
+  Location Where;
+  std::string Reason;
+
+  auto operator<=>(const NativePlace &) const = default;
 };
 
 struct Profile {
@@ -51,8 +100,19 @@ struct Profile {
   std::map<std::string, std::string> Sources;
   /// The sites that ran, ordered by id and then format.
   std::vector<SiteProfile> Sites;
+  /// What could not be instrumented, in order.
+  std::vector<NativePlace> Uninstrumented;
+  /// The engine, as `--shadow` names it.
+  std::string Shadow = "fast";
+  /// The histograms hold every instance, not a sample.
+  bool ExactHistograms = false;
 
   const SiteProfile *find(SiteId Id, Format Native) const;
+  bool operator==(const Profile &) const = default;
 };
+
+/// Adds the sites of another thread, process or run, which may come in any
+/// order and more than once.
+void mergeSites(Profile &Into, std::vector<SiteProfile> Sites);
 
 } // namespace amp

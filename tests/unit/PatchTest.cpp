@@ -101,9 +101,9 @@ TEST_CASE("the user's git settings do not shape a patch") {
   const char *Previous = getenv(Name);
   std::string Saved = Previous ? Previous : "";
   setenv(Name, Home.path().c_str(), true);
-  Expected<std::string> Patch = makePatch(Before, After);
+  std::string Patch = must(makePatch(Before, After));
   Previous ? setenv(Name, Saved.c_str(), true) : unsetenv(Name);
-  CHECK(must(std::move(Patch)) == Plain);
+  CHECK(Patch == Plain);
 }
 
 TEST_CASE("applying keeps permissions and symbolic links") {

@@ -9,6 +9,8 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Tooling/Tooling.h>
 #include <llvm/Option/ArgList.h>
+#include <llvm/Support/FileUtilities.h>
+#include <llvm/Support/Program.h>
 
 using namespace clang;
 
@@ -44,34 +46,137 @@ std::vector<std::string> flagsForClang(const Compilation &Unit) {
   return {Kept.begin(), Kept.end()};
 }
 
+/// How compilers name themselves. The C library's headers break if Clang
+/// claims to be gcc, so only the project's files see the user's values.
+constexpr const char *IdentityMacros[] = {
+    "__clang__", "__clang_major__", "__clang_minor__", "__clang_patchlevel__",
+    "__llvm__",  "__GNUC__",        "__GNUC_MINOR__",  "__GNUC_PATCHLEVEL__",
+    "__GNUG__",  "_OPENMP"};
+constexpr const char *UsersPrefix = "__amp_users";
+
+Expected<std::string> askCompiler(const Compilation &Unit,
+                                  std::vector<StringRef> Question) {
+  SmallString<128> Answer;
+  if (auto Code = llvm::sys::fs::createTemporaryFile("amp", "txt", Answer))
+    return fail("cannot create a temporary file: {}", Code.message());
+  llvm::FileRemover Remover(Answer);
+  Question.insert(Question.begin(), Unit.Compiler.c_str());
+  if (llvm::sys::ExecuteAndWait(Unit.Compiler.c_str(), Question, std::nullopt,
+                                {"", Answer.str(), ""}))
+    return fail("`{}` failed", llvm::join(Question, " "));
+  return readFile(Answer.c_str());
+}
+
+/// Flags that bring the user's compiler into the parse: its identity, its
+/// default C++ standard, and the headers that only it has.
+Expected<std::vector<std::string>> flagsFromCompiler(const Compilation &Unit) {
+  std::vector<StringRef> Question = {"-dM", "-E", "-x",
+                                     Unit.IsCxx ? "c++" : "c", "-"};
+  if (llvm::is_contained(Unit.Flags, "-fopenmp"))
+    Question.push_back("-fopenmp");
+  std::string Defines = AMP_TRY(askCompiler(Unit, Question));
+  std::vector<std::string> Flags;
+  for (StringRef Line : llvm::split(Defines, '\n')) {
+    auto [Name, Value] = Line.split(' ').second.split(' ');
+    if (llvm::is_contained(IdentityMacros, Name))
+      Flags.push_back(("-D" + (UsersPrefix + Name) + "=" + Value).str());
+    else if (Name == "__cplusplus")
+      Flags.push_back(("-std=gnu++" + Value.substr(2, 2)).str());
+  }
+  std::string Headers =
+      AMP_TRY(askCompiler(Unit, {"-print-file-name=include"}));
+  Flags.push_back(("-idirafter" + StringRef(Headers).trim()).str());
+  // gcc's omp.h names deallocators in a form that Clang 19 rejects.
+  Flags.push_back("-D__malloc__(...)=__malloc__");
+  return Flags;
+}
+
+/// Swaps the identity macros at each border between project and other files.
+class IdentitySwitch : public PPCallbacks {
+public:
+  IdentitySwitch(Preprocessor &Macros, const Path &Root)
+      : Macros(Macros), Map(Macros.getSourceManager(), Root) {}
+
+  void LexedFileChanged(FileID File, LexedFileChangeReason,
+                        SrcMgr::CharacteristicKind, FileID,
+                        SourceLocation) override {
+    // The main file is entered once before the predefined macros exist.
+    bool Ready = Macros.isMacroDefined("__amp_users__GNUC__");
+    if (!Ready || InProject == !Map.projectFile(File).empty())
+      return;
+    InProject = !InProject;
+    for (const char *Name : IdentityMacros) {
+      IdentifierInfo *Macro = Macros.getIdentifierInfo(Name);
+      if (InProject)
+        Clangs[Macro] = Macros.getMacroInfo(Macro);
+      define(Macro, InProject ? Macros.getMacroInfo(Macros.getIdentifierInfo(
+                                    std::string(UsersPrefix) + Name))
+                              : Clangs[Macro]);
+    }
+  }
+
+private:
+  void define(IdentifierInfo *Macro, MacroInfo *Value) {
+    if (Value)
+      Macros.appendDefMacroDirective(Macro, Value);
+    else if (const MacroInfo *Old = Macros.getMacroInfo(Macro))
+      Macros.appendMacroDirective(
+          Macro, new (Macros.getPreprocessorAllocator())
+                     UndefMacroDirective(Old->getDefinitionLoc()));
+  }
+
+  Preprocessor &Macros;
+  SourceMap Map;
+  std::map<IdentifierInfo *, MacroInfo *> Clangs;
+  bool InProject = false;
+};
+
+class AsUsersCompiler : public WrapperFrontendAction {
+public:
+  AsUsersCompiler(std::unique_ptr<FrontendAction> Action, const Path &Root)
+      : WrapperFrontendAction(std::move(Action)), Root(Root) {}
+
+  bool BeginSourceFileAction(CompilerInstance &Compiler) override {
+    // Keeps "1 error generated." off our standard error.
+    Compiler.setVerboseOutputStream(llvm::nulls());
+    Preprocessor &Macros = Compiler.getPreprocessor();
+    Macros.addPPCallbacks(std::make_unique<IdentitySwitch>(Macros, Root));
+    return WrapperFrontendAction::BeginSourceFileAction(Compiler);
+  }
+
+private:
+  const Path &Root;
+};
+
 } // namespace
 
 Error parseUnit(const Compilation &Unit, const Path &Root,
-                std::unique_ptr<FrontendAction> Action,
-                const SourceTexts &Changes) {
-  std::vector<std::string> Command = {Unit.IsCxx ? "clang++" : "clang",
-                                      "-fsyntax-only", "-w", "-ferror-limit=3",
-                                      "-resource-dir=" AMP_CLANG_RESOURCE_DIR};
+                std::unique_ptr<FrontendAction> Action) {
+  // Unlike -w, this also lifts the errors that gcc takes as warnings.
+  std::vector<std::string> Command = {
+      Unit.IsCxx ? "clang++" : "clang", "-fsyntax-only", "-Wno-everything",
+      "-ferror-limit=3", "-resource-dir=" AMP_CLANG_RESOURCE_DIR};
+  llvm::append_range(Command, AMP_TRY(flagsFromCompiler(Unit)));
   llvm::append_range(Command, flagsForClang(Unit));
   Command.insert(Command.end(),
                  {"-x", Unit.IsCxx ? "c++" : "c", Unit.Source.string()});
 
-  auto Disk = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
-      llvm::vfs::createPhysicalFileSystem());
+  IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk =
+      llvm::vfs::createPhysicalFileSystem();
   Disk->setCurrentWorkingDirectory(Unit.Directory.string());
   auto Files =
       llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Disk);
-  (void)Root;
-  (void)Changes;
 
   std::string Messages;
   llvm::raw_string_ostream Stream(Messages);
   TextDiagnosticPrinter Printer(Stream, new DiagnosticOptions);
-  tooling::ToolInvocation Invocation(Command, std::move(Action), Files.get());
+  tooling::ToolInvocation Invocation(
+      Command, std::make_unique<AsUsersCompiler>(std::move(Action), Root),
+      Files.get());
   Invocation.setDiagnosticConsumer(&Printer);
   if (!Invocation.run())
-    return fail("Clang 19 cannot parse {}:\n{}", Unit.Source.string(),
-                Messages);
+    return fail("Clang 19 cannot parse {}:\n{}",
+                pathWithin(Root, Unit.Source).value_or(Unit.Source), Messages);
   return Error::success();
 }
 

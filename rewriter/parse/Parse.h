@@ -13,10 +13,8 @@ namespace amp {
 
 /// Runs the action over the unit. Files under `Root` that are no system
 /// headers are the project's; in them, `#if` sees the macros by which the
-/// user's compiler names itself. `Changes` stand in for files under `Root`.
-/// Fails with Clang's first errors.
+/// user's compiler names itself. Fails with Clang's first errors.
 Error parseUnit(const Compilation &Unit, const Path &Root,
-                std::unique_ptr<clang::FrontendAction> Action,
-                const SourceTexts &Changes = {});
+                std::unique_ptr<clang::FrontendAction> Action);
 
 } // namespace amp

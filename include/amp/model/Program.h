@@ -1,0 +1,295 @@
+// The project's code as plain data: what is declared, what is computed, and
+// where each is spelled. Passes turn one Program into another, and the printer
+// turns the difference into edits.
+#pragma once
+
+#include "amp/model/Library.h"
+#include "amp/model/Site.h"
+#include "amp/model/Table.h"
+
+#include <llvm/ADT/SmallVector.h>
+
+#include <optional>
+#include <set>
+#include <vector>
+
+namespace amp {
+
+struct Decl;
+struct Expr;
+struct Function;
+struct Record;
+struct Stmt;
+
+struct SourceFile {
+  std::string Name; ///< From the root of the tree.
+  std::string Text;
+  std::vector<uint32_t> LineStarts;
+  bool IsReadAsC = false;
+  /// No patch can change it: the build makes it, or it lies outside the tree.
+  bool IsReadOnly = false;
+};
+
+/// Bytes of a project file. Without a file, it stands for text that no edit
+/// can reach.
+struct Span {
+  Id<SourceFile> File;
+  uint32_t Begin = 0;
+  uint32_t End = 0;
+
+  explicit operator bool() const { return static_cast<bool>(File); }
+  bool contains(const Span &Inner) const {
+    return File == Inner.File && Begin <= Inner.Begin && Inner.End <= End;
+  }
+  auto operator<=>(const Span &) const = default;
+};
+
+enum class TypeKind : uint8_t {
+  Other,
+  Integer,
+  Real,
+  Pointer,
+  Array,
+  Container, ///< Of the standard library; also its iterators and pointers.
+  Record,
+};
+
+/// The outermost shape of a type, and what lies under its pointers, arrays and
+/// containers: at most one of `Real`, `Struct`, `Signature` and `IsVoid`.
+struct Type {
+  TypeKind Kind = TypeKind::Other;
+  uint8_t Indirections = 0; ///< The pointers on the way down.
+  Format Real = Format::None;
+  bool IsVoid = false;
+  Id<Record> Struct;
+  Id<Function> Signature;
+
+  bool isReal() const { return Kind == TypeKind::Real; }
+  bool holdsReals() const { return Real != Format::None; }
+  bool isVoidPointer() const { return IsVoid && Indirections > 0; }
+};
+
+enum class SpellingKind : uint8_t {
+  TypeName,     ///< `double`, or a typedef or macro that stands for it.
+  Declarator,   ///< The comma in `double a, b`, where it can be split.
+  ScanModifier, ///< The `l` of `%lf`, or the place for it.
+};
+
+/// A place where a format is chosen. Unless it is rewritten, it has the format
+/// of its source: the typedef or macro that it names, or the declarator before
+/// it. So one edit can serve many declarations.
+struct Spelling {
+  SpellingKind Kind = SpellingKind::TypeName;
+  Span Where;
+  Format Real = Format::None;
+  Id<Spelling> Source;
+  /// For a declarator, what stands around the type's name once it is split off.
+  std::string Prefix, Suffix;
+  /// Why it must keep its format, if it must.
+  std::string Pin;
+  /// Set by a pass: this place now names its format itself.
+  bool IsRewritten = false;
+};
+
+enum class DeclKind : uint8_t {
+  Local,
+  Global,
+  Parameter,
+  Result,
+  Field,
+  TemplateParameter,
+};
+
+/// Something that holds a value, once for all units that declare it.
+struct Decl {
+  DeclKind Kind = DeclKind::Local;
+  std::string Name;
+  Type Ty;
+  Span Where;
+  Id<Function> Owner;
+  /// One for each redeclaration. None if the type is deduced.
+  llvm::SmallVector<Id<Spelling>, 1> Spellings;
+  /// What the language requires to have the same format: an overridden
+  /// parameter, or the template parameter that gives the type.
+  llvm::SmallVector<Id<Decl>, 0> Ties;
+  /// Why it must keep its format, if it must.
+  std::string Pin;
+  bool IsReference = false;
+  /// Its type is that of the value given to it: `auto`, or a template's `T`.
+  bool IsDeduced = false;
+  bool IsDefined = true;
+  bool IsExternal = false;
+  bool IsExported = false; ///< By a shared library.
+  bool IsClockType = false;
+};
+
+struct Record {
+  std::string Name;
+  std::set<Id<Decl>> Fields;
+  /// Its bases, and the records that its fields hold or point to.
+  std::set<Id<Record>> Parts;
+  bool IsUnion = false;
+};
+
+enum class ExprKind : uint8_t {
+  Opaque, ///< Not understood: may do anything with its operands.
+  Literal,
+  Variable,
+  FunctionName,
+  Member,
+  Index,
+  Dereference,
+  AddressOf,
+  Unary,
+  Binary,
+  Assign, ///< With an operator if compound. `++x` has one operand.
+  Conditional,
+  Cast, ///< Written, or implied between kinds of pointer or to an integer.
+  SizeOf,
+  Call,
+  Bind, ///< Gives its operand to a variable, field, parameter or result.
+  List,
+  New,
+  ScanTarget, ///< An argument of scanf, with its conversion.
+};
+
+enum class Operator : uint8_t {
+  None,
+  Add,
+  Subtract,
+  Multiply,
+  Divide,
+  Remainder,
+  Negate,
+  Less,
+  LessEqual,
+  Greater,
+  GreaterEqual,
+  Equal,
+  NotEqual,
+  And,
+  Or,
+  Not,
+  Comma,
+  Other,
+};
+
+/// As in the source, conversions to a real type are implied by the formats.
+struct Expr {
+  ExprKind Kind = ExprKind::Opaque;
+  Operator Op = Operator::None;
+  Type Ty;
+  /// What an operator, comparison or math call computes in.
+  Format Computed = Format::None;
+  llvm::SmallVector<Id<Expr>, 2> Operands;
+  Id<Decl> Referenced;
+  Id<Function> Callee;
+  Id<Function> Owner;
+  Id<Spelling> Spelled;
+  Type Measured; ///< By sizeof.
+  std::optional<double> Constant;
+
+  Span At;          ///< Its operator or last token, or the macro use around it.
+  Span Whole;       ///< All of it, with its parentheses.
+  Span Token;       ///< Where `Text` is written.
+  std::string Text; ///< Of a literal, or the name in a call.
+  SiteId Site = 0;
+  SiteId LoadSite = 0;
+
+  // Its effects, if it is an lvalue. One that is not read is used as a place:
+  // assigned to, pointed at or bound to a reference.
+  bool IsRead = false;
+  bool IsWritten = false;
+  bool IsPlace = false;
+
+  /// A call that picks among overloads by the formats of its arguments.
+  bool IsOverloaded = false;
+  bool IsParenthesised = false;
+  /// A cast that a pass has put around its operand.
+  bool IsInserted = false;
+
+  bool isComparison() const {
+    return Op >= Operator::Less && Op <= Operator::NotEqual;
+  }
+};
+
+enum class StmtKind : uint8_t {
+  Opaque,
+  Block,
+  Expression, ///< Also a declaration, whose value is a Bind.
+  If,         ///< Children: then, else.
+  Loop,       ///< Child: the body.
+  DoLoop,
+  Switch,
+  Label,
+  Return,
+  Break,
+  Continue,
+  Goto,
+};
+
+struct Stmt {
+  StmtKind Kind = StmtKind::Opaque;
+  Span Whole;
+  Id<Expr> Value; ///< Or the condition.
+  Id<Expr> Step;
+  llvm::SmallVector<Id<Stmt>, 2> Children;
+};
+
+struct Definition {
+  Id<Stmt> Body;
+  Span Extent;
+  Span OpeningBrace;
+};
+
+/// A function, or the signature behind function pointers of one type.
+struct Function {
+  std::string Name; ///< Qualified, without template arguments.
+  Role Does = Role::Unknown;
+  std::vector<Id<Decl>> Parameters;
+  Id<Decl> Result;
+  Id<Record> Class;
+  /// Several if programs or configurations each define it.
+  std::vector<Definition> Definitions;
+  std::set<Id<Function>> Overriders;
+  bool IsSignature = false;
+  /// Not the project's, but compiled with it, so it adapts to changed structs.
+  bool FollowsLayout = false;
+  bool IsExternal = false;
+  bool IsExported = false;
+};
+
+/// Text that `#if` hid from every unit, known only by the names in it.
+struct InactiveRegion {
+  Span Where;
+  std::set<std::string> Names;
+  std::set<std::string> Addressed; ///< Those after a `&`.
+  std::set<std::string> Called;
+};
+
+struct Program {
+  Table<SourceFile> Files;
+  Table<Spelling> Spellings;
+  Table<Decl> Decls;
+  Table<Record> Records;
+  Table<Function> Functions;
+  Table<Stmt> Stmts;
+  Table<Expr> Exprs;
+  std::vector<InactiveRegion> Inactive;
+  // Conversions that the build asks to be warned of, and so wants written.
+  bool WarnsOnWidening = false;
+  bool WarnsOnIntegerToFloat = false;
+
+  std::string_view textOf(const Span &Where) const;
+  Location locate(const Span &Where) const;
+  /// As a person would say it: "`sum` in `mean`".
+  std::string describe(Id<Decl> Described) const;
+  Role roleOf(const Expr &Call) const {
+    return Call.Kind == ExprKind::Call ? Functions[Call.Callee].Does
+                                       : Role::Unknown;
+  }
+};
+
+const char *keywordOf(Format Real);
+
+} // namespace amp

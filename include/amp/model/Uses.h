@@ -1,0 +1,37 @@
+// Who reads and writes what: the links that the model's trees do not hold.
+#pragma once
+
+#include "amp/model/Program.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace amp {
+
+struct Uses {
+  explicit Uses(const Program &P);
+
+  Table<Expr, Id<Expr>> Parent;
+  /// The Bind and Assign nodes that name the declaration as their target.
+  Table<Decl, std::vector<Id<Expr>>> Stores;
+  /// The Variable and Member nodes that name it.
+  Table<Decl, std::vector<Id<Expr>>> Mentions;
+  /// The nodes in each function's definitions.
+  Table<Function, std::vector<Id<Expr>>> Nodes;
+};
+
+/// The value that a Bind or an Assign stores or combines; none for `++x`.
+Id<Expr> valueStoredBy(const Expr &Store);
+
+/// The declaration that the expression reads or names: a variable, a field, or
+/// the result of a call.
+Id<Decl> declBehind(const Program &P, const Expr &Node);
+
+/// Visits the node and then, where the visitor says true, its operands.
+void walk(const Program &P, Id<Expr> Root,
+          llvm::function_ref<bool(Id<Expr>)> Visit);
+
+/// The functions that can run during a call of the given ones.
+std::set<Id<Function>> reachableFrom(const Program &P, const Uses &Links,
+                                     std::vector<Id<Function>> Entries);
+
+} // namespace amp

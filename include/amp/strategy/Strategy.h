@@ -1,0 +1,64 @@
+// A strategy offers choices, with estimates, and applies those that the search
+// takes. It has no search, trial or edit machinery of its own.
+#pragma once
+
+#include "amp/model/Program.h"
+#include "amp/profile/Profile.h"
+#include "amp/strategy/Plan.h"
+
+namespace amp {
+
+enum class Direction : uint8_t { Faster, MoreAccurate };
+
+/// What offers are made from.
+struct Evidence {
+  const Program &P;
+  const Profile &Seen;
+  /// Only time in these functions counts; if there are none, all time does.
+  std::set<Id<Function>> Timed;
+};
+
+/// Choices that are taken or left together.
+struct Offer {
+  Choices Chosen;
+  std::string Label;
+  Location Where;
+  /// The work that it makes cheaper or dearer, in weighted operations.
+  double Work = 0;
+  /// How likely it is to spoil the results, or to mend them; only for ranking.
+  double Risk = 0;
+  /// It changes the size of arrays.
+  bool MovesMemory = false;
+  /// It costs no edit if others that share its typedef or macro are taken.
+  bool FollowsAlias = false;
+  /// Reads whose values the runs never had to round. A trial cannot see what
+  /// rounding would do to them, so they are perturbed instead.
+  std::vector<SiteId> UntestedLoads;
+};
+
+/// Something that stays as it is, with the place and the reason.
+struct Refusal {
+  std::string Label;
+  Location Where;
+  std::string Reason;
+  double Work = 0;
+};
+
+struct Offers {
+  std::vector<Offer> Open;
+  std::vector<Refusal> Refused;
+};
+
+struct Strategy {
+  std::string_view Name;
+  Offers (*Propose)(const Evidence &, Direction);
+  Expected<Program> (*Apply)(const Program &, const Choices &);
+};
+
+/// In the order in which their passes run.
+llvm::ArrayRef<Strategy> allStrategies();
+
+/// Runs each pass on the output of the one before it.
+Expected<Program> applyChoices(const Program &P, const Choices &Chosen);
+
+} // namespace amp

@@ -1,0 +1,218 @@
+// Walks each unit's project code: lifts what the model knows, and then pins
+// whatever else names a real type or variable.
+#include "extract/Extract.h"
+#include "extract/InactiveCode.h"
+#include "extract/Lifter.h"
+#include "parse/Parse.h"
+
+#include <clang/AST/RecursiveASTVisitor.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/Preprocessor.h>
+
+using llvm::dyn_cast;
+using llvm::isa;
+
+namespace amp {
+namespace {
+
+class ProjectWalker : public clang::RecursiveASTVisitor<ProjectWalker> {
+public:
+  explicit ProjectWalker(Lifter &Lift) : Lift(Lift) {}
+
+  bool shouldVisitTemplateInstantiations() const { return true; }
+  bool shouldWalkTypesOfTypeLocs() const { return false; }
+
+  bool TraverseDecl(clang::Decl *D) {
+    if (!D)
+      return true;
+    bool IsScope = isa<clang::TranslationUnitDecl, clang::NamespaceDecl,
+                       clang::LinkageSpecDecl>(D);
+    // Only a template's instances have types.
+    bool IsPattern = D->isTemplated() && !isa<clang::TemplateDecl>(D);
+    if (!IsScope && (IsPattern || !Lift.inProject(D->getLocation())))
+      return true;
+    return RecursiveASTVisitor::TraverseDecl(D);
+  }
+
+  bool VisitFunctionDecl(clang::FunctionDecl *D) {
+    if (clang::FunctionTypeLoc Own = D->getFunctionTypeLoc())
+      OwnSignatures.insert(Own.getLocalRangeBegin());
+    Lift.defineFunction(*D);
+    return true;
+  }
+  bool VisitRecordDecl(clang::RecordDecl *D) {
+    Lift.recordOf(*D);
+    return true;
+  }
+  bool VisitFieldDecl(clang::FieldDecl *D) {
+    if (const clang::Expr *Value = D->getInClassInitializer())
+      Lift.bind(Lift.declOf(*D), *Value);
+    return true;
+  }
+  bool VisitVarDecl(clang::VarDecl *D) {
+    if (D->isLocalVarDeclOrParm())
+      return true;
+    Id<Decl> Declared = Lift.declOf(*D);
+    if (D->hasInit())
+      Lift.bind(Declared, *D->getInit());
+    return true;
+  }
+  bool VisitTypedefNameDecl(clang::TypedefNameDecl *D) {
+    // It binds nothing by itself; its uses do.
+    if (Lift.typeOf(D->getUnderlyingType()).holdsReals())
+      Lift.leafOf(D->getTypeSourceInfo()->getTypeLoc());
+    return true;
+  }
+
+  bool VisitFunctionTypeLoc(clang::FunctionTypeLoc Written) {
+    if (!OwnSignatures.contains(Written.getLocalRangeBegin()) &&
+        !Written.getType()->isDependentType())
+      Lift.spellSignature(Written);
+    return true;
+  }
+  bool VisitTemplateSpecializationTypeLoc(
+      clang::TemplateSpecializationTypeLoc Written) {
+    std::vector<clang::TemplateArgumentLoc> Given;
+    for (unsigned Position = 0; Position < Written.getNumArgs(); ++Position)
+      Given.push_back(Written.getArgLoc(Position));
+    if (const clang::TemplateDecl *Template =
+            Written.getTypePtr()->getTemplateName().getAsTemplateDecl())
+      Lift.spellTemplateArguments(*Template, Given);
+    return true;
+  }
+  bool VisitTypeLoc(clang::TypeLoc Written) {
+    // A qualified name comes first, and claims the bare name within it.
+    auto Qualified = Written.getAs<clang::ElaboratedTypeLoc>();
+    if (isa<clang::TypedefType, clang::UsingType>(
+            (Qualified ? Qualified.getNamedTypeLoc() : Written).getTypePtr()) &&
+        !Written.getType().hasLocalQualifiers() &&
+        !Written.getType()->isDependentType())
+      TypeNames.push_back(Written);
+    return true;
+  }
+  bool VisitDeclRefExpr(clang::DeclRefExpr *E) {
+    return noteUse(E->getLocation(), *E->getDecl(), E->template_arguments());
+  }
+  bool VisitMemberExpr(clang::MemberExpr *E) {
+    return noteUse(E->getMemberLoc(), *E->getMemberDecl(),
+                   E->template_arguments());
+  }
+
+  void pinUnclaimed() {
+    for (clang::TypeLoc Name : TypeNames)
+      Lift.pinUnlessClaimed(Name);
+    for (auto [Use, Named] : Uses)
+      Lift.pinUnlessClaimed(Use, *Named);
+  }
+
+private:
+  bool noteUse(clang::SourceLocation Use, const clang::ValueDecl &Named,
+               llvm::ArrayRef<clang::TemplateArgumentLoc> Given) {
+    if (const auto *Called = dyn_cast<clang::FunctionDecl>(&Named))
+      if (const clang::TemplateDecl *Template = Called->getPrimaryTemplate())
+        Lift.spellTemplateArguments(*Template, Given);
+    Uses.emplace_back(Use, &Named);
+    return true;
+  }
+
+  Lifter &Lift;
+  llvm::DenseSet<clang::SourceLocation> OwnSignatures;
+  std::vector<clang::TypeLoc> TypeNames;
+  std::vector<std::pair<clang::SourceLocation, const clang::ValueDecl *>> Uses;
+};
+
+/// What the preprocessor knows and the syntax tree does not.
+struct PreprocessorNotes {
+  std::map<clang::FileID, std::vector<clang::SourceRange>> Skipped;
+  /// Each `float` and `double` that a macro gave.
+  std::vector<std::pair<clang::SourceLocation, Format>> Keywords;
+};
+
+class NoteTaker : public clang::PPCallbacks {
+public:
+  NoteTaker(PreprocessorNotes &Notes, const clang::SourceManager &Sources)
+      : Notes(Notes), Sources(Sources) {}
+
+  void LexedFileChanged(clang::FileID File, LexedFileChangeReason,
+                        clang::SrcMgr::CharacteristicKind, clang::FileID,
+                        clang::SourceLocation) override {
+    Notes.Skipped.try_emplace(File);
+  }
+  void SourceRangeSkipped(clang::SourceRange Range,
+                          clang::SourceLocation) override {
+    Notes.Skipped[Sources.getFileID(Range.getBegin())].push_back(Range);
+  }
+
+private:
+  PreprocessorNotes &Notes;
+  const clang::SourceManager &Sources;
+};
+
+class ExtractAction : public clang::ASTFrontendAction {
+public:
+  ExtractAction(ProgramIndex &Index, InactiveCode &Inactive,
+                const Compilation &Unit)
+      : Index(Index), Inactive(Inactive), Unit(Unit) {}
+
+  std::unique_ptr<clang::ASTConsumer>
+  CreateASTConsumer(clang::CompilerInstance &Compiler,
+                    llvm::StringRef) override {
+    clang::Preprocessor &Macros = Compiler.getPreprocessor();
+    Macros.addPPCallbacks(
+        std::make_unique<NoteTaker>(Notes, Compiler.getSourceManager()));
+    Macros.setTokenWatcher([this](const clang::Token &Next) {
+      if (Next.getLocation().isMacroID() &&
+          Next.isOneOf(clang::tok::kw_float, clang::tok::kw_double))
+        Notes.Keywords.emplace_back(
+            Next.getLocation(),
+            Next.is(clang::tok::kw_float) ? Format::Float : Format::Double);
+    });
+    return std::make_unique<clang::ASTConsumer>();
+  }
+
+  void EndSourceFileAction() override {
+    clang::CompilerInstance &Compiler = getCompilerInstance();
+    if (Compiler.getDiagnostics().hasErrorOccurred())
+      return;
+    Lifter Lift(Index, Unit, Compiler.getASTContext());
+    ProjectWalker Walker(Lift);
+    Walker.TraverseAST(Compiler.getASTContext());
+    Walker.pinUnclaimed();
+    for (auto [Keyword, Real] : Notes.Keywords)
+      Lift.pinUnlessClaimed(Keyword, Real);
+
+    const clang::SourceManager &Sources = Compiler.getSourceManager();
+    for (const auto &[Read, Ranges] : Notes.Skipped) {
+      Id<SourceFile> File = Lift.fileOf(Read);
+      if (!File)
+        continue;
+      std::vector<Span> Skipped;
+      for (clang::SourceRange Range : Ranges)
+        Skipped.push_back({File, Sources.getFileOffset(Range.getBegin()),
+                           Sources.getFileOffset(Range.getEnd())});
+      Inactive.noteReading(File, Skipped);
+    }
+  }
+
+private:
+  ProgramIndex &Index;
+  InactiveCode &Inactive;
+  const Compilation &Unit;
+  PreprocessorNotes Notes;
+};
+
+} // namespace
+
+Expected<Program> extractProgram(const std::vector<Compilation> &Units,
+                                 const Path &Root, Patchable MayChange) {
+  ProgramIndex Index{.Root = Root, .MayChange = MayChange};
+  InactiveCode Inactive;
+  for (const Compilation &Unit : Units)
+    AMP_CHECK(parseUnit(
+        Unit, Root, std::make_unique<ExtractAction>(Index, Inactive, Unit)));
+  Index.P.Inactive = Inactive.regionsOf(Index.P);
+  return std::move(Index.P);
+}
+
+} // namespace amp

@@ -1,0 +1,127 @@
+// Finds the text behind tokens. A token that came through macros has several
+// texts: the use, each use inside another macro's body, and the last body.
+#include "extract/Lifter.h"
+
+#include <clang/Lex/Lexer.h>
+
+using clang::SourceLocation;
+
+namespace amp {
+
+Id<SourceFile> Lifter::fileOf(clang::FileID File) {
+  auto [Cached, IsNew] = Files.try_emplace(File);
+  clang::OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
+  if (!IsNew || !Entry ||
+      Sources.isInSystemHeader(Sources.getLocForStartOfFile(File)))
+    return Cached->second;
+  std::string Name = Map.projectFile(File);
+  bool IsReadOnly = Name.empty() || !Index.MayChange(Name);
+  if (Name.empty())
+    Name = (Unit.Directory / Entry->getName().str())
+               .lexically_normal()
+               .lexically_relative(Index.Root);
+  Id<SourceFile> &Known = Index.Files[Name];
+  if (!Known) {
+    SourceFile New{Name, Sources.getBufferData(File).str(), {0}};
+    for (uint32_t Offset = 0; Offset < New.Text.size(); ++Offset)
+      if (New.Text[Offset] == '\n')
+        New.LineStarts.push_back(Offset + 1);
+    New.IsReadOnly = IsReadOnly;
+    Known = P.Files.add(std::move(New));
+  }
+  P.Files[Known].IsReadAsC |= !Unit.IsCxx;
+  return Cached->second = Known;
+}
+
+bool Lifter::inProject(SourceLocation Token) {
+  return Token.isValid() &&
+         fileOf(Sources.getFileID(Sources.getExpansionLoc(Token)));
+}
+
+Span Lifter::spanInFile(SourceLocation Begin, SourceLocation End) {
+  auto [File, First] = Sources.getDecomposedLoc(Begin);
+  auto [EndFile, Last] = Sources.getDecomposedLoc(End);
+  if (File != EndFile || First > Last)
+    return {};
+  Id<SourceFile> Known = fileOf(File);
+  if (!Known)
+    return {};
+  return {Known, First,
+          Last + clang::Lexer::MeasureTokenLength(End, Sources,
+                                                  Context.getLangOpts())};
+}
+
+Span Lifter::placeOf(SourceLocation Token) {
+  if (Token.isInvalid())
+    return {};
+  SourceLocation Written = Sources.getFileLoc(Token);
+  return spanInFile(Written, Written);
+}
+
+llvm::SmallVector<Lifter::Rendering, 2>
+Lifter::renderingsOf(clang::SourceRange Tokens) {
+  if (Tokens.isInvalid())
+    return {};
+  // Each end climbs out of the expansions that it starts or ends.
+  llvm::SmallVector<SourceLocation> Begins = {Tokens.getBegin()};
+  for (SourceLocation Outer;
+       Begins.back().isMacroID() &&
+       Sources.isAtStartOfImmediateMacroExpansion(Begins.back(), &Outer);)
+    Begins.push_back(Outer);
+  llvm::SmallVector<SourceLocation> Ends = {Tokens.getEnd()};
+  for (SourceLocation Outer; Ends.back().isMacroID(); Ends.push_back(Outer)) {
+    unsigned Length = clang::Lexer::MeasureTokenLength(
+        Sources.getSpellingLoc(Ends.back()), Sources, Context.getLangOpts());
+    if (!Length || !Sources.isAtEndOfImmediateMacroExpansion(
+                       Ends.back().getLocWithOffset(Length), &Outer))
+      break;
+  }
+
+  llvm::SmallVector<Rendering, 2> Found;
+  auto AddText = [&](SourceLocation Begin, SourceLocation End, bool InBody) {
+    Span Text = spanInFile(Begin, End);
+    if (Text && !P.Files[Text.File].IsReadOnly)
+      Found.insert(Found.begin(), {Text, InBody});
+  };
+  // The parameter that an argument fills is no text of that argument.
+  SourceLocation Parameter;
+  for (SourceLocation Begin : Begins)
+    for (SourceLocation End : Ends) {
+      if (Begin.isFileID() && End.isFileID()) {
+        AddText(Begin, End, false);
+      } else if (Sources.isMacroArgExpansion(Begin)) {
+        SourceLocation Filled =
+            Sources.getImmediateExpansionRange(Begin).getBegin();
+        if (!Sources.isMacroArgExpansion(End) ||
+            Filled != Sources.getImmediateExpansionRange(End).getBegin())
+          continue;
+        Parameter = Filled;
+        auto Inner = renderingsOf({Sources.getImmediateSpellingLoc(Begin),
+                                   Sources.getImmediateSpellingLoc(End)});
+        Found.insert(Found.begin(), Inner.begin(), Inner.end());
+      } else if (Sources.getFileID(Begin) == Sources.getFileID(End) &&
+                 !(Begin == Parameter && End == Parameter)) {
+        AddText(Sources.getSpellingLoc(Begin), Sources.getSpellingLoc(End),
+                true);
+      }
+    }
+  return Found;
+}
+
+Span Lifter::outermostSpanOf(clang::SourceRange Tokens) {
+  auto Texts = renderingsOf(Tokens);
+  return Texts.empty() ? Span() : Texts.front().Where;
+}
+
+Span Lifter::ownTextOf(SourceLocation Token) {
+  auto Texts = renderingsOf(Token);
+  SourceLocation Spelled = Sources.getSpellingLoc(Token);
+  if (Texts.empty() || Texts.back().Where != spanInFile(Spelled, Spelled))
+    return {};
+  // A macro that gives back its argument, `VALUE(0.5)`, exists to paste a
+  // suffix on in another configuration.
+  bool IsWrapped = Texts.size() > 1 && !Texts.back().InMacroBody;
+  return IsWrapped ? Span() : Texts.back().Where;
+}
+
+} // namespace amp

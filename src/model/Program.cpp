@@ -1,0 +1,37 @@
+#include "amp/model/Program.h"
+
+#include <fmt/format.h>
+
+namespace amp {
+
+std::string_view Program::textOf(const Span &Where) const {
+  return std::string_view(Files[Where.File].Text)
+      .substr(Where.Begin, Where.End - Where.Begin);
+}
+
+Location Program::locate(const Span &Where) const {
+  if (!Where)
+    return {};
+  const SourceFile &File = Files[Where.File];
+  auto NextLine = llvm::upper_bound(File.LineStarts, Where.Begin);
+  return {File.Name, static_cast<unsigned>(NextLine - File.LineStarts.begin()),
+          Where.Begin - NextLine[-1] + 1};
+}
+
+std::string Program::describe(Id<Decl> Described) const {
+  const Decl &D = Decls[Described];
+  if (!D.Owner)
+    return fmt::format("`{}`", D.Name);
+  const std::string &Owner = Functions[D.Owner].Name;
+  if (D.Kind == DeclKind::Result)
+    return fmt::format("the result of `{}`", Owner);
+  if (D.Name.empty())
+    return fmt::format("a parameter of `{}`", Owner);
+  return fmt::format("`{}` in `{}`", D.Name, Owner);
+}
+
+const char *keywordOf(Format Real) {
+  return Real == Format::Float ? "float" : "double";
+}
+
+} // namespace amp

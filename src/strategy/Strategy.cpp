@@ -1,0 +1,26 @@
+#include "amp/strategy/Strategy.h"
+#include "amp/strategy/precision/Precision.h"
+
+namespace amp {
+
+llvm::ArrayRef<Strategy> allStrategies() {
+  static const Strategy All[] = {
+      {precision::Name, precision::propose, precision::apply}};
+  return All;
+}
+
+Expected<Program> applyChoices(const Program &P, const Choices &Chosen) {
+  std::map<std::string_view, Choices> ByStrategy;
+  for (const Choice &Each : Chosen)
+    ByStrategy[Each.Strategy].insert(Each);
+  std::optional<Program> Changed;
+  for (const Strategy &Pass : allStrategies())
+    if (auto Own = ByStrategy.extract(Pass.Name))
+      Changed = AMP_TRY(Pass.Apply(Changed ? *Changed : P, Own.mapped()));
+  if (!ByStrategy.empty())
+    return fail("the plan uses the strategy `{}`, which this version lacks",
+                ByStrategy.begin()->first);
+  return Changed ? std::move(*Changed) : P;
+}
+
+} // namespace amp

@@ -1,0 +1,77 @@
+#include "Decisions.h"
+
+#include <llvm/ADT/StringMap.h>
+
+namespace amp::precision {
+namespace {
+
+constexpr std::string_view Promote = "promote";
+constexpr std::string_view KeepInFloat = "keep-in-float";
+
+std::string subjectOf(const Program &P, Id<Decl> Declared) {
+  const Decl &D = P.Decls[Declared];
+  Span Where = D.Where || D.Spellings.empty()
+                   ? D.Where
+                   : P.Spellings[D.Spellings.front()].Where;
+  return P.locate(Where).str() + ' ' +
+         (D.Kind == DeclKind::Result ? "return" : D.Name);
+}
+
+} // namespace
+
+Choice storeAs(const Program &P, Id<Decl> Declared, Format Real) {
+  return {std::string(Name), keywordOf(Real), subjectOf(P, Declared)};
+}
+
+Choice promote(SiteId Site) {
+  return {std::string(Name), std::string(Promote),
+          fmt::format("{:016x}", Site)};
+}
+
+Choice keepInFloat(const Function &Within) {
+  return {std::string(Name), std::string(KeepInFloat), Within.Name};
+}
+
+Expected<Decisions> decide(const Program &P, const Groups &Tied,
+                           const Choices &Chosen) {
+  // A template's instances, and a header's statics, share one subject.
+  llvm::StringMap<std::set<Id<Group>>> Named;
+  for (Id<Decl> Declared : P.Decls.ids())
+    if (Tied.OfDecl[Declared])
+      Named[subjectOf(P, Declared)].insert(Tied.OfDecl[Declared]);
+
+  Decisions Made{Table<Group, Format>(Tied.All)};
+  for (const Choice &Each : Chosen) {
+    SiteId Site = 0;
+    if (Each.Action == Promote &&
+        !llvm::StringRef(Each.Subject).getAsInteger(16, Site)) {
+      Made.Promoted.insert(Site);
+    } else if (Each.Action == KeepInFloat) {
+      for (Id<Function> Within : P.Functions.ids())
+        if (P.Functions[Within].Name == Each.Subject)
+          Made.KeptInFloat.insert(Within);
+    } else if (Each.Action == "float" || Each.Action == "double") {
+      Format Real = Each.Action == "float" ? Format::Float : Format::Double;
+      const std::set<Id<Group>> &Meant = Named[Each.Subject];
+      if (Meant.empty())
+        return fail("the plan names `{}`, which this build does not declare",
+                    Each.Subject);
+      auto IsPinned = [&](Id<Group> One) {
+        return Tied.All[One].Pinned || Tied.All[One].Real == Format::Wider;
+      };
+      if (const auto &Why = Tied.All[*Meant.begin()].Pinned;
+          Why && llvm::all_of(Meant, IsPinned))
+        return fail("the plan changes `{}`, which must keep its type: {}",
+                    Each.Subject, Why->Reason);
+      for (Id<Group> One : Meant)
+        if (!IsPinned(One) && Tied.All[One].Real != Real)
+          Made.Retyped[One] = Real;
+    } else {
+      return fail("the plan's choice `{} {}` is not one of `precision`",
+                  Each.Action, Each.Subject);
+    }
+  }
+  return Made;
+}
+
+} // namespace amp::precision

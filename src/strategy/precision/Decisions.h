@@ -1,0 +1,53 @@
+// The strategy's choices: as a plan writes them, and as the pass needs them.
+#pragma once
+
+#include "amp/analysis/Groups.h"
+#include "amp/strategy/precision/Precision.h"
+
+namespace amp::precision {
+
+/// Gives the declaration, and so its group, a format.
+Choice storeAs(const Program &P, Id<Decl> Declared, Format Real);
+/// Computes one float operation in double.
+Choice promote(SiteId Site);
+/// Stops constants and libm calls from dragging a function's floats into
+/// double.
+Choice keepInFloat(const Function &Within);
+
+struct Decisions {
+  /// The groups that change, and to what; `None` for the others.
+  Table<Group, Format> Retyped;
+  std::set<SiteId> Promoted;
+  std::set<Id<Function>> KeptInFloat;
+
+  Format formatOf(Id<Group> Of, Format Otherwise) const {
+    return Of && Retyped[Of] != Format::None ? Retyped[Of] : Otherwise;
+  }
+};
+
+/// Fails for a choice that names nothing, or something that is pinned.
+Expected<Decisions> decide(const Program &P, const Groups &Tied,
+                           const Choices &Chosen);
+
+/// Gives every expression the format that follows from the decisions, with the
+/// literals, libm calls and casts that it takes. Also gives the format that
+/// each scalar cast must then spell.
+Expected<std::map<Id<Spelling>, Format>>
+retypeExpressions(const Program &Before, const Uses &Links, const Groups &Tied,
+                  const Decisions &Made, Program &After);
+
+/// Rewrites as few spellings as will give each its required format.
+void respell(Program &P, const Table<Spelling, Format> &Required);
+
+/// Whether float holds the value to its full precision.
+bool fitsFloat(double Value);
+
+/// Operators, signs, choices and math calls: what computes a number from
+/// numbers, in a format that follows from theirs.
+bool isArithmetic(const Expr &E);
+
+/// Why float cannot hold what a double group holds, whatever the tolerance.
+std::map<Id<Group>, Pin> findHazards(const Evidence &Known, const Uses &Links,
+                                     const Groups &Tied);
+
+} // namespace amp::precision

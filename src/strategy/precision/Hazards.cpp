@@ -1,0 +1,121 @@
+// Doubles that float cannot stand in for, though a trial on small inputs under
+// a fixed clock might pass.
+#include "Decisions.h"
+
+#include <cfloat>
+#include <cmath>
+
+namespace amp::precision {
+namespace {
+
+/// Whether the value counts from some epoch. A difference of two no longer
+/// does.
+bool isClockReading(const Program &P, const Groups &Tied, Id<Expr> Node,
+                    const std::set<Id<Group>> &Clocks) {
+  const Expr &E = P.Exprs[Node];
+  if (P.roleOf(E) == Role::Clock || Clocks.contains(Tied.OfExpr[Node]))
+    return true;
+  if (E.Referenced)
+    return P.Decls[E.Referenced].IsClockType ||
+           llvm::StringRef(P.Decls[E.Referenced].Name).ends_with("::tv_sec");
+  if (E.Kind != ExprKind::Binary && E.Kind != ExprKind::Unary &&
+      E.Kind != ExprKind::Cast)
+    return false;
+  auto Readings = llvm::count_if(E.Operands, [&](Id<Expr> Operand) {
+    return isClockReading(P, Tied, Operand, Clocks);
+  });
+  return E.Op == Operator::Subtract ? Readings == 1 : Readings > 0;
+}
+
+void findClocks(const Program &P, const Groups &Tied,
+                std::map<Id<Group>, Pin> &Found) {
+  std::set<Id<Group>> Clocks;
+  for (bool Spread = true; std::exchange(Spread, false);)
+    for (Id<Group> Each : Tied.All.ids())
+      for (const Store &Write : Tied.All[Each].Stores)
+        if (Write.Value && !Clocks.contains(Each) &&
+            isClockReading(P, Tied, Write.Value, Clocks)) {
+          Clocks.insert(Each);
+          Found.try_emplace(Each, Pin{"it holds a reading of the clock",
+                                      P.Exprs[Write.Node].At});
+          Spread = true;
+        }
+}
+
+bool isWholeNumber(const Program &P, const Groups &Tied, Id<Expr> Node,
+                   Id<Group> Counter) {
+  const Expr &E = P.Exprs[Node];
+  if (E.Constant)
+    return *E.Constant == std::trunc(*E.Constant);
+  if (E.Ty.Kind == TypeKind::Integer || Tied.OfExpr[Node] == Counter)
+    return true;
+  bool KeepsWhole = E.Kind == ExprKind::Cast || E.Kind == ExprKind::Unary ||
+                    (E.Kind == ExprKind::Binary && E.Op != Operator::Divide);
+  return KeepsWhole && llvm::all_of(E.Operands, [&](Id<Expr> Operand) {
+           return isWholeNumber(P, Tied, Operand, Counter);
+         });
+}
+
+/// The store by which a group of whole numbers builds on its own value. Float
+/// stops counting at 2^24, which a larger input may reach.
+Id<Expr> findCounting(const Program &P, const Groups &Tied, Id<Group> Each) {
+  Id<Expr> Counting;
+  for (const Store &Write : Tied.All[Each].Stores) {
+    const Expr &E = P.Exprs[Write.Node];
+    bool IsStep = E.Kind == ExprKind::Assign && E.Op != Operator::None;
+    if (E.Op == Operator::Divide ||
+        (Write.Value ? !isWholeNumber(P, Tied, Write.Value, Each) : !IsStep))
+      return {};
+    walk(P, Write.Value, [&](Id<Expr> Part) {
+      IsStep |= Part != Write.Value && Tied.OfExpr[Part] == Each;
+      return true;
+    });
+    if (IsStep)
+      Counting = Write.Node;
+  }
+  return Counting;
+}
+
+const char *hazardAt(const SiteProfile *Site) {
+  if (Site && Site->HoldsLargeIntegers)
+    return "it works with integers that are too large for float";
+  if (Site && Site->MaxMagnitude > FLT_MAX)
+    return "it works with values that are too large for float";
+  return nullptr;
+}
+
+} // namespace
+
+std::map<Id<Group>, Pin> findHazards(const Evidence &Known, const Uses &Links,
+                                     const Groups &Tied) {
+  const Program &P = Known.P;
+  std::map<Id<Group>, Pin> Found;
+  findClocks(P, Tied, Found);
+  for (Id<Group> Each : Tied.All.ids()) {
+    auto NoteSite = [&](Id<Expr> Node) {
+      const Expr &E = P.Exprs[Node];
+      if (const char *Reason = hazardAt(Known.Seen.find(E.Site, E.Computed)))
+        Found.try_emplace(Each, Pin{Reason, E.At});
+    };
+    for (const Store &Write : Tied.All[Each].Stores) {
+      NoteSite(Write.Node);
+      if (!Write.Value)
+        continue;
+      NoteSite(Write.Value);
+      const Expr &Value = P.Exprs[Write.Value];
+      if (Value.Constant && !fitsFloat(*Value.Constant))
+        Found.try_emplace(
+            Each, Pin{"it is given a constant beyond float's range", Value.At});
+    }
+    for (Id<Expr> Read : Tied.All[Each].Reads)
+      if (Links.Parent[Read])
+        NoteSite(Links.Parent[Read]);
+    if (Id<Expr> Counting = findCounting(P, Tied, Each))
+      Found.try_emplace(Each, Pin{"it counts in whole numbers, which float "
+                                  "holds only up to 2^24",
+                                  P.Exprs[Counting].At});
+  }
+  return Found;
+}
+
+} // namespace amp::precision

@@ -1,0 +1,249 @@
+// Turns groups into offers. Memory is offered group by group. A function's
+// scalars go together, since mixing them only adds conversions; but each sum
+// stands alone, as it is what most often needs the wider format.
+#include "Decisions.h"
+
+namespace amp::precision {
+namespace {
+
+class Proposer {
+public:
+  Proposer(const Evidence &Known, Direction Wanted)
+      : Known(Known), P(Known.P), Links(P), Tied(P, Links),
+        From(Wanted == Direction::Faster ? Format::Double : Format::Float),
+        To(Wanted == Direction::Faster ? Format::Float : Format::Double) {}
+
+  Offers run();
+
+private:
+  const SiteProfile *siteOf(Id<Expr> Node) const {
+    return Known.Seen.find(P.Exprs[Node].Site, P.Exprs[Node].Computed);
+  }
+  double workAt(Id<Expr> Node) const;
+  /// The node and the arithmetic that computes its value.
+  std::vector<Id<Expr>> termsOf(Id<Expr> Node) const;
+  bool accumulates(Id<Group> Each) const;
+  bool holdsOnlyConstants(Id<Group> Each, std::set<Id<Group>> &Assumed) const;
+  std::vector<SiteId> untestedLoadsOf(Id<Group> Each) const;
+  Offer offerOf(Id<Group> Each) const;
+  std::string labelOf(const Group &G) const;
+  void offerPromotions(Offers &Found) const;
+  void offerFloatArithmetic(Offers &Found) const;
+
+  const Evidence &Known;
+  const Program &P;
+  Uses Links;
+  Groups Tied;
+  Format From, To;
+};
+
+double Proposer::workAt(Id<Expr> Node) const {
+  const Expr &E = P.Exprs[Node];
+  const SiteProfile *Site = siteOf(Node);
+  if (!Site || (!Known.Timed.empty() && !Known.Timed.contains(E.Owner)))
+    return 0;
+  // Rough costs, in additions.
+  double Weight = E.Op == Operator::Divide         ? 4
+                  : E.Kind != ExprKind::Call       ? 1
+                  : isCorrectlyRounded(Site->Name) ? 4
+                                                   : 20;
+  return Weight * Site->Count;
+}
+
+std::vector<Id<Expr>> Proposer::termsOf(Id<Expr> Node) const {
+  std::vector<Id<Expr>> Terms;
+  walk(P, Node, [&](Id<Expr> Part) {
+    Terms.push_back(Part);
+    return Part == Node || isArithmetic(P.Exprs[Part]) ||
+           P.Exprs[Part].Kind == ExprKind::Cast;
+  });
+  return Terms;
+}
+
+bool Proposer::accumulates(Id<Group> Each) const {
+  return llvm::any_of(Tied.All[Each].Stores, [&](const Store &Write) {
+    const Expr &E = P.Exprs[Write.Node];
+    auto IsSum = [](const Expr &Of) {
+      return Of.Op == Operator::Add || Of.Op == Operator::Subtract;
+    };
+    return IsSum(E) ||
+           (Write.Value && IsSum(P.Exprs[Write.Value]) &&
+            llvm::any_of(P.Exprs[Write.Value].Operands, [&](Id<Expr> Term) {
+              return Tied.OfExpr[Term] == Each;
+            }));
+  });
+}
+
+bool Proposer::holdsOnlyConstants(Id<Group> Each,
+                                  std::set<Id<Group>> &Assumed) const {
+  const Group &G = Tied.All[Each];
+  if (!Assumed.insert(Each).second)
+    return true;
+  return !G.Pinned && !G.Stores.empty() &&
+         llvm::all_of(G.Stores, [&](const Store &Write) {
+           if (!Write.Value || P.Exprs[Write.Node].Computed != Format::None)
+             return false;
+           Id<Group> Copied = Tied.OfExpr[Write.Value];
+           return P.Exprs[Write.Value].Constant ||
+                  (Copied && holdsOnlyConstants(Copied, Assumed));
+         });
+}
+
+std::vector<SiteId> Proposer::untestedLoadsOf(Id<Group> Each) const {
+  std::vector<SiteId> Loads;
+  for (Id<Expr> Read : Tied.All[Each].Reads)
+    if (const SiteProfile *Load =
+            Known.Seen.find(P.Exprs[Read].LoadSite, Format::Double)) {
+      if (Load->Inexact)
+        return {};
+      Loads.push_back(Load->Id);
+    }
+  // A constant is the same on every input.
+  std::set<Id<Group>> Assumed;
+  return holdsOnlyConstants(Each, Assumed) ? std::vector<SiteId>() : Loads;
+}
+
+std::string Proposer::labelOf(const Group &G) const {
+  return P.describe(G.Members.front());
+}
+
+Offer Proposer::offerOf(Id<Group> Each) const {
+  const Group &G = Tied.All[Each];
+  const Decl &Leader = P.Decls[G.Members.front()];
+  Offer Made{.Chosen = {storeAs(P, G.Members.front(), To)},
+             .Label = labelOf(G),
+             .Where = P.locate(Leader.Where),
+             .MovesMemory = !G.IsScalar};
+  Made.FollowsAlias = llvm::all_of(G.Members, [&](Id<Decl> Member) {
+    return llvm::all_of(P.Decls[Member].Spellings, [&](Id<Spelling> Spelled) {
+      return static_cast<bool>(P.Spellings[Spelled].Source);
+    });
+  });
+
+  std::set<Id<Expr>> Touched;
+  for (const Store &Write : G.Stores)
+    for (Id<Expr> Term : termsOf(Write.Node)) {
+      Touched.insert(Term);
+      if (const SiteProfile *Site = siteOf(Term))
+        Made.Risk = std::max<double>(Made.Risk, Site->MaxCancelledBits);
+    }
+  for (Id<Expr> Node : G.Reads)
+    for (Node = Links.Parent[Node];
+         Node && (isArithmetic(P.Exprs[Node]) ||
+                  P.Exprs[Node].Computed != Format::None ||
+                  P.Exprs[Node].Kind == ExprKind::Cast);
+         Node = Links.Parent[Node])
+      Touched.insert(Node);
+  for (Id<Expr> Node : Touched)
+    Made.Work += workAt(Node);
+  // A long sum loses about as many bits as a bad cancellation.
+  if (G.IsScalar && accumulates(Each))
+    Made.Risk += 24;
+  if (To == Format::Float)
+    Made.UntestedLoads = untestedLoadsOf(Each);
+  return Made;
+}
+
+/// One offer for each expression that rounds in float: part of one would have
+/// to be rounded back at once.
+void Proposer::offerPromotions(Offers &Found) const {
+  std::map<Location, Offer> ByLine;
+  for (Id<Expr> Node : P.Exprs.ids()) {
+    const Expr &E = P.Exprs[Node];
+    const SiteProfile *Site = siteOf(Node);
+    if (!Site || E.Computed != Format::Float || E.isComparison())
+      continue;
+    Id<Expr> Root = Node;
+    while (Links.Parent[Root])
+      Root = Links.Parent[Root];
+    Location Line = P.locate(P.Exprs[Root].At);
+    Line.Column = 1;
+    Offer &Made = ByLine[Line];
+    Made.Chosen.insert(promote(E.Site));
+    Made.Label = "the arithmetic";
+    Made.Where = Line;
+    Made.Work += workAt(Node);
+    Made.Risk = std::max<double>(Made.Risk, Site->MaxCancelledBits);
+  }
+  for (auto &[Line, Made] : ByLine)
+    Found.Open.push_back(std::move(Made));
+}
+
+/// Float code that a constant or a libm call drags into double.
+void Proposer::offerFloatArithmetic(Offers &Found) const {
+  auto IsFloat = [&](Id<Expr> Term) {
+    return P.Exprs[Term].Ty.isReal() && P.Exprs[Term].Ty.Real == Format::Float;
+  };
+  for (Id<Function> Within : P.Functions.ids()) {
+    const Function &F = P.Functions[Within];
+    Offer Made{
+        .Chosen = {keepInFloat(F)},
+        .Label = fmt::format("the double arithmetic on floats in `{}`", F.Name),
+        .Where = P.locate(P.Decls[F.Result].Where)};
+    for (Id<Expr> Node : Links.Nodes[Within])
+      if (P.Exprs[Node].Computed == Format::Double &&
+          llvm::any_of(termsOf(Node), IsFloat))
+        Made.Work += workAt(Node);
+    if (Made.Work > 0)
+      Found.Open.push_back(std::move(Made));
+  }
+}
+
+void mergeInto(Offer &Whole, Offer Part) {
+  Whole.Chosen.merge(Part.Chosen);
+  Whole.Work += Part.Work;
+  Whole.Risk = std::max(Whole.Risk, Part.Risk);
+  Whole.FollowsAlias &= Part.FollowsAlias;
+  llvm::append_range(Whole.UntestedLoads, Part.UntestedLoads);
+}
+
+Offers Proposer::run() {
+  std::map<Id<Group>, Pin> Hazards;
+  if (To == Format::Float)
+    Hazards = findHazards(Known, Links, Tied);
+  Offers Found;
+  std::map<Id<Function>, size_t> ScalarsOf;
+  for (Id<Group> Each : Tied.All.ids()) {
+    const Group &G = Tied.All[Each];
+    if (G.Real != From || G.Members.empty())
+      continue;
+    const Decl &Leader = P.Decls[G.Members.front()];
+    if (!Leader.Where && Leader.Spellings.empty())
+      continue;
+    Offer Made = offerOf(Each);
+    if (const Pin *Why = G.Pinned                 ? &*G.Pinned
+                         : Hazards.contains(Each) ? &Hazards[Each]
+                                                  : nullptr) {
+      Found.Refused.push_back({Made.Label,
+                               Why->Where ? P.locate(Why->Where) : Made.Where,
+                               Why->Reason, Made.Work});
+      continue;
+    }
+    if (To == Format::Float && G.IsScalar && Leader.Owner &&
+        !accumulates(Each)) {
+      auto [Merged, IsFirst] =
+          ScalarsOf.try_emplace(Leader.Owner, Found.Open.size());
+      if (!IsFirst) {
+        Offer &Whole = Found.Open[Merged->second];
+        mergeInto(Whole, std::move(Made));
+        Whole.Label =
+            fmt::format("the scalars of `{}`", P.Functions[Leader.Owner].Name);
+        continue;
+      }
+    }
+    Found.Open.push_back(std::move(Made));
+  }
+  if (To == Format::Float)
+    offerFloatArithmetic(Found);
+  else
+    offerPromotions(Found);
+  return Found;
+}
+
+} // namespace
+
+Offers propose(const Evidence &Known, Direction Wanted) {
+  return Proposer(Known, Wanted).run();
+}
+
+} // namespace amp::precision

@@ -26,8 +26,7 @@ bool isByteCall(const Program &P, const Expr &E, const ByteHelpers &Helpers) {
 }
 
 /// Whether a node of a helper leaves the type of untyped memory unknown.
-bool staysUntyped(const Program &P, const Uses &Links, Id<Expr> Node,
-                  const ByteHelpers &Helpers) {
+bool staysUntyped(const Program &P, Id<Expr> Node, const ByteHelpers &Helpers) {
   const Expr &E = P.Exprs[Node];
   auto IsUntyped = [&](Id<Expr> Operand) {
     return P.Exprs[Operand].Ty.isVoidPointer();
@@ -315,7 +314,7 @@ ByteHelpers findByteHelpers(const Program &P, const Uses &Links) {
       Helpers[Each] = false;
   while (std::erase_if(Helpers, [&, Assumed = Helpers](const auto &Helper) {
     return !llvm::all_of(Links.Nodes[Helper.first], [&](Id<Expr> Node) {
-      return staysUntyped(P, Links, Node, Assumed);
+      return staysUntyped(P, Node, Assumed);
     });
   }))
     continue;

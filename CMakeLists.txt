@@ -19,6 +19,7 @@ set(AMP_RESOURCE_DIR lib/amp-rewrite)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 add_subdirectory(src)
+add_subdirectory(trial-rt)
 add_subdirectory(rewriter)
 if(BUILD_TESTING)
   add_subdirectory(tests)

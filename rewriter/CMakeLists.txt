@@ -20,5 +20,6 @@ target_link_libraries(amp-commands
 
 add_executable(amp-rewrite main.cpp)
 target_link_libraries(amp-rewrite PRIVATE amp-commands)
+add_dependencies(amp-rewrite amp-harness)
 file(CREATE_LINK bin/amp-rewrite ${PROJECT_BINARY_DIR}/amp-rewrite SYMBOLIC)
 install(TARGETS amp-rewrite DESTINATION bin)

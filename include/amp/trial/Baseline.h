@@ -12,8 +12,7 @@ struct Baseline {
   /// How long the original took.
   double Seconds = 0;
 
-  /// After how many seconds a candidate is taken to hang.
-  double timeLimit() const { return 2 + 10 * Seconds; }
+  double timeLimit() const { return hangLimit(Seconds); }
 };
 
 /// Runs the original two or three times. Fails, saying what to do, if it

@@ -17,7 +17,7 @@ struct Mount {
   bool ReadOnly = false;
 };
 
-struct Command {
+struct ShellCommand {
   std::string Line; ///< For `sh -c`. Its standard input is empty.
   Path Directory;
   Environment Variables;
@@ -46,7 +46,7 @@ struct Exit {
 
 /// Waits for the command, then kills whatever it left running. That also
 /// happens if this process dies first, even by SIGKILL.
-Expected<Exit> runCommand(const Command &What);
+Expected<Exit> runCommand(const ShellCommand &What);
 
 /// The last lines of a log, indented, to quote in a message.
 std::string tailOf(std::string_view Log);

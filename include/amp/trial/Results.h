@@ -20,6 +20,11 @@ struct Results {
   std::vector<std::string> Seeds;
 };
 
+/// After how many seconds a candidate is taken to hang.
+inline double hangLimit(double OriginalSeconds) {
+  return 2 + 10 * OriginalSeconds;
+}
+
 /// Says how a run ended, and quotes the end of what it printed.
 std::string describeFailure(const Results &Run);
 

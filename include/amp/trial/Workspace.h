@@ -83,7 +83,7 @@ public:
   static Expected<Workspace> create(const WorkspaceOptions &Options);
 
   /// Where the active build stands. Canonical.
-  const Path &root() const;
+  Path root() const;
   /// The user's tree. Canonical.
   const Path &directory() const;
   /// A folder outside the root for the caller's own files, such as profiles.

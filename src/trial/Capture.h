@@ -1,0 +1,47 @@
+// What a workspace and its shims tell each other, through files.
+#pragma once
+
+#include "CompilerLine.h"
+#include "Layout.h"
+#include "amp/trial/Workspace.h"
+
+namespace amp {
+
+/// What the shims are to do in the build that is running.
+struct ShimRequest {
+  ScratchLayout Where;
+  /// Where a build may write, besides the copy.
+  std::vector<Path> TemporaryFolders;
+  BuildMode Mode = BuildMode::Harness;
+  std::string Settings;
+  Words CompileArguments;
+  Words LinkArguments;
+};
+
+struct CompiledUnit {
+  Compilation Unit;
+  /// By which a link is seen to use it, wherever the object was moved.
+  std::string ObjectDigest;
+  std::string Diagnostics;
+};
+
+/// What one call of a compiler did.
+struct ShimRecord {
+  std::vector<CompiledUnit> Units;
+  /// The executable or shared library that it linked, if any.
+  Path Linked;
+  /// The objects and libraries of that link.
+  std::vector<Path> LinkInputs;
+  /// For a shared library, the digests of its objects and archive members.
+  Words SharedObjects;
+  /// Why this build cannot be trusted; empty if it can.
+  std::string Refusal;
+};
+
+Error writeRequest(const ShimRequest &Request);
+Expected<ShimRequest> readRequest(const Path &File);
+
+Error writeRecord(const ScratchLayout &Where, const ShimRecord &Record);
+Expected<std::vector<ShimRecord>> readRecords(const ScratchLayout &Where);
+
+} // namespace amp

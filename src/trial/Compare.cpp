@@ -1,0 +1,269 @@
+// Holds a candidate's results against what a judge knows.
+
+#include "JudgeState.h"
+
+namespace amp {
+namespace {
+
+Verdict mismatch(std::string Place, std::string Reason) {
+  return {HUGE_VAL, std::move(Place), std::move(Reason)};
+}
+
+std::string quote(std::string_view Line) {
+  return Line.empty()
+             ? "nothing"
+             : '`' + llvm::StringRef(tailOf(Line.substr(0, 120))).trim().str() +
+                   '`';
+}
+
+Verdict linesDiffer(const std::string &Stream, std::string_view Wanted,
+                    std::string_view Got) {
+  return mismatch(Stream, fmt::format("{} has {} where the original has {}",
+                                      Stream, quote(Got), quote(Wanted)));
+}
+
+void keepWorse(Verdict &Worst, Verdict Next) {
+  if (Next.Error > Worst.Error)
+    Worst = std::move(Next);
+}
+
+/// Sums up the differences in one stream.
+class Tally {
+public:
+  /// With `AllowRounding`, two numbers may differ by what was not printed.
+  Tally(const StreamShape &Shape, double Tolerance, bool AllowRounding)
+      : Shape(Shape), Tolerance(Tolerance), AllowRounding(AllowRounding),
+        Sums(Shape.Fields.size()) {}
+
+  /// False if they are not even the same kind of thing.
+  bool add(size_t Index, const OutputToken &Wanted, const OutputToken &Got);
+  Verdict verdict() const;
+
+private:
+  struct Sum {
+    long double Squares = 0;
+    double Largest = 0;
+  };
+  Verdict judge(const ResultField &Of, const Sum &Off) const;
+  Verdict judge(const ResultField &Of, double Error,
+                std::string_view Measure) const;
+
+  const StreamShape &Shape;
+  double Tolerance;
+  bool AllowRounding;
+  std::vector<Sum> Sums;
+  /// Of the differences that belong to no sum.
+  Verdict Worst;
+};
+
+bool Tally::add(size_t Index, const OutputToken &Wanted,
+                const OutputToken &Got) {
+  if (Shape.skips(Index))
+    return true;
+  uint32_t Id = Shape.FieldOf[Index];
+  if (Id == NoField || !Wanted.isNumber() || !Got.isNumber())
+    return Wanted.Text == Got.Text;
+  const ResultField &Of = Shape.Fields[Id];
+  if (Wanted.Text == Got.Text)
+    return true;
+
+  bool AreIntegers = Of.Treatment == FieldSummary::Exact &&
+                     Wanted.Type == OutputToken::Integer &&
+                     Got.Type == OutputToken::Integer;
+  if (AreIntegers || !std::isfinite(Wanted.Value) ||
+      !std::isfinite(Got.Value)) {
+    // Large integers can differ and yet be the same double.
+    bool AreEqual =
+        AreIntegers ? Wanted.Value == 0 && Got.Value == 0
+                    : Wanted.Value == Got.Value ||
+                          (std::isnan(Wanted.Value) && std::isnan(Got.Value));
+    if (!AreEqual && Worst.Error < HUGE_VAL)
+      Worst =
+          mismatch(Of.Name, fmt::format("`{}` is {} where the original has {}",
+                                        Of.Name, Got.Text, Wanted.Text));
+    return true;
+  }
+
+  double Off = std::abs(Got.Value - Wanted.Value);
+  if (AllowRounding)
+    Off = std::max(0.0, Off - (Wanted.lastPlace() + Got.lastPlace()) / 2 *
+                                  (1 + 1e-9));
+  if (Of.Treatment == FieldSummary::RoundOff)
+    Off = std::abs(Got.Value);
+  // `%g` into a string prints some reals as integers.
+  if (Of.Treatment == FieldSummary::Exact && Off > 0)
+    keepWorse(Worst,
+              judge(Of, Off / std::abs(Wanted.Value), "a relative error"));
+  Sums[Id].Squares += static_cast<long double>(Off) * Off;
+  Sums[Id].Largest = std::max(Sums[Id].Largest, Off);
+  return true;
+}
+
+Verdict Tally::judge(const ResultField &Of, double Error,
+                     std::string_view Measure) const {
+  if (Error <= Tolerance)
+    return {Error, Of.Name};
+  return {Error, Of.Name,
+          fmt::format("`{}` has {} of {:.2g}, above the tolerance of {:g}",
+                      Of.Name, Measure, Error, Tolerance)};
+}
+
+Verdict Tally::judge(const ResultField &Of, const Sum &Off) const {
+  if (Off.Largest == 0 || Of.Treatment == FieldSummary::Exact)
+    return {};
+  if (Of.Treatment == FieldSummary::RoundOff)
+    return Off.Largest <= Of.Allowance
+               ? Verdict()
+               : mismatch(
+                     Of.Name,
+                     fmt::format("`{}` is pure round-off, but has grown to "
+                                 "{:.2g}, beyond {:.2g}",
+                                 Of.Name, Off.Largest, Of.Allowance));
+  if (Of.Largest == 0)
+    return mismatch(Of.Name, fmt::format("`{}` is off by {:.2g} where the "
+                                         "original has 0",
+                                         Of.Name, Off.Largest));
+  double Overall = std::sqrt(Off.Squares / Of.SumOfSquares);
+  double Element = Off.Largest / Of.Largest;
+  Verdict Result =
+      judge(Of, std::max(Overall, Element / 10), "a relative error");
+  if (!Result.passed() && Element / 10 > Overall)
+    Result.Veto = fmt::format("an element of `{}` is off by {:.2g} of the "
+                              "largest, above ten times the tolerance of {:g}",
+                              Of.Name, Element, Tolerance);
+  return Result;
+}
+
+Verdict Tally::verdict() const {
+  Verdict Result = Worst;
+  for (const auto &[Of, Off] : llvm::zip(Shape.Fields, Sums))
+    keepWorse(Result, judge(Of, Off));
+  return Result;
+}
+
+Verdict binaryDiffers(const std::string &Name) {
+  return mismatch(Name,
+                  Name + " differs, and binary output must match exactly");
+}
+
+/// Checks the exit status and which files there are; `CompareText` does the
+/// rest, for the streams that differ.
+Verdict compareRuns(const Judge::State &Known, const Results &Wanted,
+                    const Results &Got,
+                    llvm::function_ref<Verdict(const std::string &Name,
+                                               const StreamShape &Shape)>
+                        CompareText) {
+  if (Got.Ending.How != Wanted.Ending.How ||
+      Got.Ending.Code != Wanted.Ending.Code)
+    return mismatch("exit status", "the run " + Got.Ending.str());
+  Verdict Worst;
+  for (const auto &[Name, Shape] : Known.Streams) {
+    if (!Wanted.Streams.contains(Name))
+      continue;
+    if (!Got.Streams.contains(Name))
+      return mismatch(Name, "the run does not write " + Name);
+    if (Got.Streams.at(Name) != Wanted.Streams.at(Name))
+      keepWorse(Worst, CompareText(Name, Shape));
+  }
+  return Worst;
+}
+
+} // namespace
+
+Verdict Judge::compare(const Results &Candidate) const {
+  const State &Known = *Shared;
+  Verdict Worst = compareRuns(
+      Known, *Known.Target, Candidate,
+      [&](const std::string &Name, const StreamShape &Shape) {
+        if (Shape.IsBinary)
+          return binaryDiffers(Name);
+        TokenReader Wanted(Known.linesOf(Known.Target->Streams.at(Name)));
+        TokenReader Got(Known.linesOf(Candidate.Streams.at(Name)));
+        Tally Sums(Shape, Known.Tolerance, /*AllowRounding=*/false);
+        for (size_t Index = 0;; ++Index) {
+          const OutputToken *One = Wanted.next(), *Other = Got.next();
+          if (!One && !Other)
+            return Sums.verdict();
+          if (!One || !Other || !Sums.add(Index, *One, *Other))
+            return linesDiffer(Name, Wanted.line(), Got.line());
+        }
+      });
+  for (const auto &[Name, Text] : Candidate.Streams)
+    if (!Known.Streams.contains(Name) && !Known.Ignored->matches(Name))
+      keepWorse(Worst, mismatch(Name, "the run also writes " + Name));
+  return Worst;
+}
+
+namespace {
+
+/// Whether a plain run's token says what the accuracy run's did. If not, it
+/// comes from the real clock.
+bool agrees(const OutputToken &Wide, const OutputToken &Plain,
+            double Tolerance) {
+  if (Wide.Type != OutputToken::Real || !Plain.isNumber() ||
+      !std::isfinite(Wide.Value))
+    return Wide.Text == Plain.Text;
+  return std::abs(Wide.Value - Plain.Value) <=
+         Plain.lastPlace() + Tolerance * std::abs(Wide.Value);
+}
+
+bool haveEqualLength(LineReader One, LineReader Other) {
+  while (One.next())
+    if (!Other.next())
+      return false;
+  return !Other.next();
+}
+
+} // namespace
+
+Verdict Judge::compareAsIs(const Results &Original,
+                           const Results &Candidate) const {
+  const State &Known = *Shared;
+  bool IsAimed = Known.Target != Known.Original;
+  auto CompareText = [&](const std::string &Name, const StreamShape &Shape) {
+    const std::string &WideText = Known.Original->Streams.at(Name);
+    const std::string &PlainText = Original.Streams.at(Name);
+    if (Shape.IsBinary)
+      return WideText == PlainText ? binaryDiffers(Name) : Verdict();
+    LineReader Wide = Known.linesOf(WideText), Plain = Known.linesOf(PlainText);
+    LineReader Got = Known.linesOf(Candidate.Streams.at(Name));
+    TokenReader Target(Known.linesOf(Known.Target->Streams.at(Name)));
+    // Then the real clock decides which lines there are.
+    if (!haveEqualLength(Wide, Plain))
+      return Verdict();
+
+    Tally Sums(Shape, Known.Tolerance, /*AllowRounding=*/true);
+    while (Wide.next() && Plain.next()) {
+      if (!Got.next())
+        return linesDiffer(Name, Plain.text(), "");
+      size_t First = Wide.firstIndex(), Count = Wide.tokens().size();
+      // Columns that run together in their own formats cannot be read.
+      bool IsReadable = Plain.tokens().size() == Count;
+      // Parts of a date can agree by chance, so one that does not taints all.
+      bool IsDated = false;
+      for (size_t I = 0; IsReadable && I < Count; ++I)
+        IsDated |= Wide.tokens()[I].Type != OutputToken::Real &&
+                   (Shape.FollowsClock[First + I] ||
+                    Wide.tokens()[I].Text != Plain.tokens()[I].Text);
+      if (IsReadable && !IsDated && Got.tokens().size() != Count)
+        return linesDiffer(Name, Plain.text(), Got.text());
+      IsReadable &= Got.tokens().size() == Count;
+
+      for (size_t I = 0; I < Count; ++I) {
+        const OutputToken *Right = Target.next(), &Was = Wide.tokens()[I];
+        if (!IsReadable || (IsDated && Was.Type != OutputToken::Real) ||
+            !agrees(Was, Plain.tokens()[I], Known.Tolerance))
+          continue;
+        const OutputToken &Wanted = IsAimed && Was.Type == OutputToken::Real
+                                        ? *Right
+                                        : Plain.tokens()[I];
+        if (!Sums.add(First + I, Wanted, Got.tokens()[I]))
+          return linesDiffer(Name, Plain.text(), Got.text());
+      }
+    }
+    return Got.next() ? linesDiffer(Name, "", Got.text()) : Sums.verdict();
+  };
+  return compareRuns(Known, Original, Candidate, CompareText);
+}
+
+} // namespace amp

@@ -1,0 +1,36 @@
+// Fills a scratch folder: the pristine copy, its surroundings, and the shims.
+#pragma once
+
+#include "Redirect.h"
+#include "Tree.h"
+#include "amp/trial/Process.h"
+
+namespace amp {
+
+/// Whether the name is that of a C or C++ source or header.
+bool isSourceName(const Path &File);
+
+/// Copies the listed files of the user's tree, so that none of them leads back
+/// there, and gives the listing of the copy.
+Expected<Snapshot> makePristineCopy(const ScratchLayout &Where, Snapshot Files,
+                                    Redirector &Paths);
+
+/// Makes the ancestors of the root, so that `../common` is still found.
+Error mirrorSurroundings(const ScratchLayout &Where);
+
+/// A file that a command has made beside the root or one of its ancestors.
+std::optional<Path> findStrayFile(const ScratchLayout &Where);
+
+/// Puts the copy over the user's tree, and makes its surroundings read-only.
+std::vector<Mount> shieldingMounts(const ScratchLayout &Where);
+
+/// The variables of our environment that lead into the user's tree, redirected.
+Environment redirectEnvironment(const ScratchLayout &Where, Redirector &Paths);
+
+/// Makes shims for the compilers on the search path and for `Others`. Gives
+/// the search path with the shims first.
+Expected<std::string> installShims(const ScratchLayout &Where,
+                                   const std::string &SearchPath,
+                                   std::set<Path> Others);
+
+} // namespace amp

@@ -1,0 +1,327 @@
+// What a judge learns from runs of the original. Compare.cpp puts it to use.
+
+#include "JudgeState.h"
+
+namespace amp {
+namespace {
+
+using State = Judge::State;
+
+constexpr size_t MaxSamples = 8;
+
+const std::string *findStream(const Results &Run, const std::string &Name) {
+  auto Found = Run.Streams.find(Name);
+  return Found == Run.Streams.end() ? nullptr : &Found->second;
+}
+
+void addValue(const OutputToken &Number, ResultField &Into) {
+  if (Into.Count++ < MaxSamples)
+    Into.Samples.push_back(Number.Text);
+  if (Number.Type != OutputToken::Real || !std::isfinite(Number.Value))
+    return;
+  double Size = std::abs(Number.Value);
+  Into.SumOfSquares += static_cast<long double>(Size) * Size;
+  Into.Largest = std::max(Into.Largest, Size);
+  // The best of its values counts, as `%g` drops the zeros at the end.
+  if (Into.Resolution > 0)
+    Into.Resolution = Number.isWide() ? 0
+                                      : std::min(Into.Resolution,
+                                                 Number.lastPlace() / 2 / Size);
+}
+
+/// The stream's fields with the values of a text; nothing if it has another
+/// shape.
+std::optional<std::vector<ResultField>>
+measure(const State &Known, const StreamShape &Shape, const std::string *Text) {
+  if (!Text)
+    return std::nullopt;
+  std::vector<ResultField> Fields;
+  for (const ResultField &Each : Shape.Fields)
+    Fields.push_back({.Name = Each.Name,
+                      .Treatment = Each.Treatment,
+                      .Allowance = Each.Allowance});
+  TokenReader Reader(
+      Known.linesOf(Shape.IsBinary ? std::string_view() : *Text));
+  for (size_t Index = 0; Index < Shape.FieldOf.size(); ++Index) {
+    const OutputToken *Next = Reader.next();
+    if (!Next)
+      return std::nullopt;
+    uint32_t Id = Shape.FieldOf[Index];
+    if (Id == NoField)
+      continue;
+    if (Shape.FollowsClock[Index])
+      ++Fields[Id].ClockCount;
+    else
+      addValue(*Next, Fields[Id]);
+  }
+  return Reader.next() ? std::nullopt : std::optional(std::move(Fields));
+}
+
+void measureTarget(State &Known) {
+  for (auto &[Name, Each] : Known.Streams)
+    if (auto Fields = measure(Known, Each, findStream(*Known.Target, Name)))
+      Each.Fields = std::move(*Fields);
+}
+
+StreamShape analyse(const State &Known, const std::string &Name,
+                    std::string_view Text) {
+  if (isBinary(Text))
+    return {.IsBinary = true};
+  FieldMap Map = findFields(Known.linesOf(Text));
+  StreamShape Shape = {.FieldOf = std::move(Map.FieldOf)};
+  Shape.FollowsClock.resize(Shape.FieldOf.size());
+  std::string Prefix = Name == "stdout" ? "" : Name + ": ";
+  for (const auto &[Label, Part, HoldsReals] : Map.Fields) {
+    ResultField Next = {Prefix + Label + Part, HoldsReals
+                                                   ? FieldSummary::Compared
+                                                   : FieldSummary::Exact};
+    for (const std::string &Form :
+         {Label, Label + Part, Prefix + Label, Next.Name})
+      if (Known.Ignored->matches(Form))
+        Next.Treatment = FieldSummary::Ignored;
+    Shape.Fields.push_back(std::move(Next));
+  }
+  return Shape;
+}
+
+/// A small difference is noise, as from the order of a parallel sum.
+bool differsByClock(const OutputToken &One, const OutputToken &Other) {
+  if (One.Type != OutputToken::Real || Other.Type != OutputToken::Real)
+    return One.Text != Other.Text;
+  return One.Text != Other.Text &&
+         !(std::abs(One.Value - Other.Value) < 1e-3 * std::abs(One.Value));
+}
+
+size_t countLines(LineReader Lines) {
+  size_t Count = 0;
+  while (Lines.next())
+    ++Count;
+  return Count;
+}
+
+bool haveSameWords(const std::vector<OutputToken> &One,
+                   const std::vector<OutputToken> &Other) {
+  return std::ranges::equal(
+      One, Other, [](const OutputToken &A, const OutputToken &B) {
+        return A.isNumber() ? B.isNumber() : A.Text == B.Text;
+      });
+}
+
+void markClock(LineReader First, LineReader Other, LineReader Repeat,
+               std::vector<bool> &FollowsClock) {
+  // Where lines come with the time, as those of a progress display do, pass
+  // over the ones that have no partner.
+  size_t FirstLines = countLines(First), OtherLines = countLines(Other);
+  while (First.next() && Other.next() && Repeat.next()) {
+    while (FirstLines != OtherLines &&
+           !haveSameWords(First.tokens(), Other.tokens())) {
+      bool OtherIsLonger = OtherLines > FirstLines;
+      --(OtherIsLonger ? OtherLines : FirstLines);
+      if (!(OtherIsLonger ? Other.next() : First.next() && Repeat.next()))
+        return;
+    }
+    const std::vector<OutputToken> &Line = First.tokens();
+    if (Line.size() != Repeat.tokens().size())
+      continue;
+    for (size_t I = 0; I < Line.size(); ++I)
+      FollowsClock[First.firstIndex() + I] =
+          Line[I].Text == Repeat.tokens()[I].Text &&
+          (Line.size() != Other.tokens().size() ||
+           differsByClock(Line[I], Other.tokens()[I]));
+  }
+}
+
+bool isResult(const ResultField &Each) {
+  return Each.Treatment == FieldSummary::Compared && Each.Count > 0 &&
+         (Each.Resolution < HUGE_VAL ||
+          llvm::any_of(
+              Each.Samples,
+              [](llvm::StringRef Text) {
+                return !Text.contains_insensitive('n');
+              }));
+}
+
+} // namespace
+
+bool IgnoreList::matches(std::string_view Name) const {
+  return llvm::is_contained(Texts, Name) ||
+         llvm::any_of(Patterns, [&](auto &Each) { return Each.match(Name); });
+}
+
+LineReader Judge::State::linesOf(std::string_view Text) const {
+  if (Ignored->Texts.empty())
+    return {Text};
+  return {Text, [&](std::string_view Line) { return Ignored->matches(Line); }};
+}
+
+std::string FieldSummary::str() const {
+  if (Treatment == Clock)
+    return Name + " (follows the clock)";
+  if (Treatment == Ignored)
+    return Name + " (as asked)";
+  if (Treatment == RoundOff)
+    return Name + " (pure round-off)";
+  if (Treatment == Exact)
+    return Name + " (must match exactly)";
+  return Count == 1 ? Name : fmt::format("{} ({} values)", Name, Count);
+}
+
+Expected<Judge> Judge::create(Results Original, const Criteria &Wanted) {
+  auto Ignored = std::make_shared<IgnoreList>();
+  Ignored->Texts = Wanted.Ignored;
+  for (const std::string &Text : Ignored->Texts) {
+    auto Pattern = llvm::expectedToOptional(llvm::GlobPattern::create(Text));
+    if (!Pattern)
+      return fail("`{}` is no valid pattern to ignore; write `\\[` for a "
+                  "bracket",
+                  Text);
+    Ignored->Patterns.push_back(std::move(*Pattern));
+  }
+  auto Run = std::make_shared<const Results>(std::move(Original));
+  State Known = {Wanted.Tolerance, Ignored, Run, Run};
+  for (const auto &[Name, Text] : Run->Streams)
+    if (!Ignored->matches(Name))
+      Known.Streams[Name] = analyse(Known, Name, Text);
+  measureTarget(Known);
+  return Judge(std::make_shared<State>(std::move(Known)));
+}
+
+void Judge::learnClock(const Results &OtherClock, const Results &Repeat) {
+  auto Known = std::make_shared<State>(*Shared);
+  for (auto &[Name, Each] : Known->Streams) {
+    const std::string &First = Known->Original->Streams.at(Name);
+    const std::string *Other = findStream(OtherClock, Name);
+    const std::string *Again = findStream(Repeat, Name);
+    if (!Each.IsBinary && Other && Again && *Other != First)
+      markClock(Known->linesOf(First), Known->linesOf(*Other),
+                Known->linesOf(*Again), Each.FollowsClock);
+  }
+  measureTarget(*Known);
+  Shared = std::move(Known);
+}
+
+void Judge::learnRoundOff(const Results &Reference) {
+  // "Small" is relative to the results proper, and to 1 for ratios.
+  double Scale = 1;
+  std::vector<ResultField *> Vanishing;
+  auto Known = std::make_shared<State>(*Shared);
+  for (auto &[Name, Each] : Known->Streams) {
+    auto True = measure(*Known, Each, findStream(Reference, Name));
+    for (const auto &[Id, Printed] : llvm::enumerate(Each.Fields)) {
+      if (Printed.Treatment != FieldSummary::Compared)
+        continue;
+      if (True && (*True)[Id].SumOfSquares < 1e-6 * Printed.SumOfSquares)
+        Vanishing.push_back(&Printed);
+      else
+        Scale = std::max(Scale, Printed.Largest);
+    }
+  }
+  // Round-off is erratic: it moves fourfold between -O2 and -O3.
+  constexpr double Slack = 16, DoubleToFloat = 0x1p29, Small = 1e-3;
+  for (ResultField *Each : Vanishing)
+    if (Each->Largest <= Small * Scale) {
+      Each->Treatment = FieldSummary::RoundOff;
+      Each->Allowance =
+          std::min(Slack * DoubleToFloat * Each->Largest, Small * Scale);
+    }
+  Shared = std::move(Known);
+}
+
+Error Judge::aimAt(const Results &Reference) {
+  learnRoundOff(Reference);
+  auto Known = std::make_shared<State>(*Shared);
+  Known->Target = std::make_shared<const Results>(Reference);
+  for (const auto &[Name, Each] : Known->Streams)
+    if (!measure(*Known, Each, findStream(Reference, Name)))
+      return fail("the reference run prints other words than the original to "
+                  "{}; use --ignore for the lines that differ",
+                  Name);
+  measureTarget(*Known);
+  Shared = std::move(Known);
+  return Error::success();
+}
+
+Error Judge::checkObservable(
+    const std::function<bool(std::string_view)> &IsLiteral) const {
+  double Tolerance = Shared->Tolerance;
+  if (Tolerance > 0 && Tolerance < 1e-16)
+    return fail("a tolerance of {:g} is finer than can be observed, since a "
+                "double has 16 digits; give 1e-15 or more",
+                Tolerance);
+
+  bool HasResults = false, HasTimes = false;
+  size_t Integers = 0;
+  for (const auto &[Name, Each] : Shared->Streams) {
+    HasResults |= Each.IsBinary;
+    for (const ResultField &Next : Each.Fields) {
+      HasTimes |= Next.ClockCount > 0;
+      if (Next.Treatment == FieldSummary::Exact)
+        Integers += Next.Count;
+      if (!isResult(Next) ||
+          (Next.Resolution > 0 && llvm::all_of(Next.Samples, IsLiteral)))
+        continue;
+      HasResults = true;
+      if (Next.Resolution <= Tolerance)
+        continue;
+      return fail(
+          "a tolerance of {:g} is finer than can be observed: `{}` is printed "
+          "as {}, by way of a string or another program, so its digits cannot "
+          "be widened; print it with printf or with more digits, {}or leave "
+          "it out with --ignore '{}'",
+          Tolerance, Next.Name, Next.Samples.front(),
+          Next.Resolution < 1
+              ? fmt::format("give a tolerance above {:.2g}, ", Next.Resolution)
+              : "",
+          Next.Name);
+    }
+  }
+  // Many integers are pixels or counts; a few are sizes and step numbers.
+  constexpr size_t MinIntegers = 32;
+  if (HasResults || Integers >= MinIntegers)
+    return Error::success();
+  return fail("the run prints no results{}, so no change could be judged; give "
+              "a run command that prints the computed numbers, or writes them "
+              "to a file under DIR",
+              HasTimes ? ", only values that follow the clock" : "");
+}
+
+std::vector<FieldSummary> Judge::fields() const {
+  std::vector<FieldSummary> All;
+  std::map<std::pair<std::string, FieldSummary::Kind>, size_t> Places;
+  auto Add = [&](const std::string &Name, FieldSummary::Kind Kind,
+                 size_t Count) {
+    if (Count == 0)
+      return;
+    auto [Place, IsNew] = Places.try_emplace({Name, Kind}, All.size());
+    if (IsNew)
+      All.push_back({Name, Kind});
+    All[Place->second].Count += Count;
+  };
+  for (const auto &[Name, Text] : Shared->Original->Streams) {
+    auto Found = Shared->Streams.find(Name);
+    if (Found == Shared->Streams.end()) {
+      Add(Name, FieldSummary::Ignored, Text.size());
+      continue;
+    }
+    if (Found->second.IsBinary) {
+      Add("binary " + Name, FieldSummary::Exact, Text.size());
+      continue;
+    }
+    for (const ResultField &Each : Found->second.Fields) {
+      Add(Each.Treatment == FieldSummary::Exact ? "integers in " + Name
+                                                : Each.Name,
+          Each.Treatment, Each.Count);
+      Add(Each.Name, FieldSummary::Clock, Each.ClockCount);
+    }
+    for (const auto &[Glob, Pattern] :
+         llvm::zip(Shared->Ignored->Texts, Shared->Ignored->Patterns))
+      for (llvm::StringRef Line : llvm::split(Text, '\n'))
+        if (Pattern.match(Line.trim()))
+          Add("lines like " + Glob, FieldSummary::Ignored, 1);
+  }
+  return All;
+}
+
+const Results &Judge::original() const { return *Shared->Original; }
+
+} // namespace amp

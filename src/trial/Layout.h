@@ -1,0 +1,41 @@
+// Where things lie in a scratch folder. The shims read this too.
+#pragma once
+
+#include "amp/support/Files.h"
+
+namespace amp {
+
+struct ScratchLayout {
+  Path Scratch;
+  Path Directory; ///< The user's tree. Canonical.
+
+  /// Holds the ancestors of the root, with links to their other entries.
+  Path mirror() const { return Scratch / "tree"; }
+  Path root() const { return mirror() / Directory.relative_path(); }
+  /// A link to the root whose name needs no quoting.
+  Path alias() const { return Scratch / "root"; }
+  Path pristine() const { return Scratch / "pristine"; }
+
+  /// Links that leave the copy pass through here. It is a link to `/`, over
+  /// which commands see a read-only mount where that is possible.
+  Path outside() const { return Scratch / "gate/outside"; }
+  Path readOnlyOutside() const { return Scratch / "read-only/outside"; }
+
+  /// The shim for `/usr/bin/cc` is `usr/bin/cc` in this folder.
+  static constexpr std::string_view ShimsName = "amp-shims";
+  Path shims() const { return Scratch / ShimsName; }
+  /// A shim that takes the compiler as its first argument.
+  Path launcher() const { return shims() / "launch"; }
+  /// Exists while a build runs.
+  Path request() const { return Scratch / "request"; }
+  /// Each shim leaves one here.
+  Path records() const { return Scratch / "records"; }
+  /// Exists once a build has precompiled a header.
+  Path precompiledMark() const { return Scratch / "precompiled"; }
+  Path harness() const { return Scratch / "libamp-harness.a"; }
+  Path cache() const { return Scratch / "cache"; }
+  /// Our commands' TMPDIR.
+  Path temporary() const { return Scratch / "tmp"; }
+};
+
+} // namespace amp

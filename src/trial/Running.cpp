@@ -1,0 +1,140 @@
+// Runs in a workspace: collects the results, and proves whose they are.
+
+#include "../../trial-rt/Protocol.h"
+#include "WorkspaceState.h"
+
+namespace amp {
+namespace {
+
+/// The lines of the harness's report, by their first word.
+using Report = std::map<std::string, std::vector<std::string>>;
+
+Report parseReport(std::string_view Text) {
+  Report Lines;
+  for (llvm::StringRef Line : llvm::split(Text, '\n')) {
+    auto [Key, Value] = Line.split(' ');
+    Lines[Key.str()].push_back(Value.str());
+  }
+  return Lines;
+}
+
+Error checkStamps(const Build &Which, const std::string &Command,
+                  Report &Lines) {
+  constexpr std::string_view Advice =
+      "the run command must start what the build command links, and build "
+      "nothing itself";
+  const std::vector<std::string> &Stamps = Lines["stamp"];
+  if (Stamps.empty() || llvm::any_of(Stamps, [&](const std::string &Stamp) {
+        return Stamp != Which.Tree->Stamp;
+      }))
+    return fail("the run `{}` did not use the program that was just built; {}",
+                Command, Advice);
+  for (const Path Loaded : Lines["loaded"])
+    if (!llvm::is_contained(Lines["module"], Loaded.native()) &&
+        llvm::any_of(Which.Binaries, [&](const Path &Binary) {
+          return Binary.filename() == Loaded.filename();
+        }))
+      return fail("the run `{}` used {}, not the one that was just built; {}",
+                  Command, Loaded.string(), Advice);
+  return Error::success();
+}
+
+void readFindings(Report &Lines, Results &Run) {
+  Run.ReadClock = Lines.contains("clock");
+  Run.Seeds = Lines["seed"];
+  for (const std::string &Nanoseconds : Lines["timer"])
+    Run.TimerSeconds =
+        Run.TimerSeconds.value_or(0) + 1e-9 * std::atoll(Nanoseconds.c_str());
+}
+
+/// Profilers' files, which tell of the code and not of its results.
+bool isByProduct(const Path &File) {
+  return File.filename() == "gmon.out" || File.extension() == ".gcda" ||
+         File.extension() == ".profraw";
+}
+
+Error collectFiles(const Path &Root, const Snapshot &Before,
+                   const Snapshot &After, Outputs &Streams) {
+  for (const std::string &Name : changedFiles(Before, After))
+    if (After.at(Name).Type == FileState::Regular && !isByProduct(Name))
+      Streams[Streams.contains(Name) ? "./" + Name : Name] =
+          AMP_TRY(readFile(Root / Name));
+  return Error::success();
+}
+
+Error restoreTree(const ScratchLayout &Where, const BuildTree &Tree,
+                  const Snapshot &Now) {
+  Path Root = Where.root();
+  for (const std::string &Name : changedFiles(Tree.AsBuilt, Now)) {
+    // A folder may only have had its permissions changed.
+    auto Old = Tree.AsBuilt.find(Name);
+    if (Old == Tree.AsBuilt.end() || Old->second.Type != FileState::Folder ||
+        Now.at(Name).Type != FileState::Folder)
+      removeTree(Root / Name);
+  }
+  for (const std::string &Name : changedFiles(Now, Tree.AsBuilt)) {
+    Path Saved = Tree.saved(Root / Name);
+    AMP_CHECK(copyEntry(isRegularFile(Saved) ? Saved : Where.pristine() / Name,
+                        Root / Name, Tree.AsBuilt.at(Name)));
+  }
+  return Error::success();
+}
+
+} // namespace
+
+std::string describeFailure(const Results &Run) {
+  std::string Text = Run.Ending.str();
+  for (const char *Name : {"stdout", "stderr"})
+    if (auto Stream = Run.Streams.find(Name);
+        Stream != Run.Streams.end() && !Stream->second.empty())
+      Text += fmt::format("\n  end of {}:\n{}{}", Name, tailOf(Stream->second),
+                          adviceOnLog(Stream->second));
+  return Text;
+}
+
+Expected<Results> Workspace::run(const Build &Which,
+                                 const RunOptions &Options) {
+  AMP_CHECK(activate(Which));
+  const ScratchLayout &Where = Shared->Where;
+  bool KeepsOutput = Options.Mode != RunMode::Timing;
+  ShellCommand What = AMP_TRY(Shared->commandFor(Options.Command));
+  What.TimeLimit = Options.TimeLimit;
+  if (KeepsOutput) {
+    What.Output = Where.Scratch / "stdout";
+    What.Errors = Where.Scratch / "stderr";
+  }
+  Path ReportFile = Where.Scratch / "report";
+  AMP_CHECK(writeFile(ReportFile, ""));
+  What.Variables[AMP_REPORT_VARIABLE] = ReportFile;
+  What.Variables[AMP_SEEDS_VARIABLE] = llvm::join(Options.Seeds, " ");
+  What.Variables[AMP_TICK_VARIABLE] = Options.Mode == RunMode::Accuracy ? "10"
+                                      : Options.Mode == RunMode::OtherClock
+                                          ? "23"
+                                          : "0";
+  for (const auto &[Name, Value] : Options.Variables)
+    What.Variables[Name] = Value;
+
+  Results Run = {AMP_TRY(runCommand(What))};
+  Snapshot Now = takeSnapshot(root());
+  // What a program prints without end is not worth the memory.
+  if (KeepsOutput && Run.Ending.How != Exit::Flooded) {
+    Run.Streams["stdout"] = AMP_TRY(readFile(What.Output));
+    Run.Streams["stderr"] = AMP_TRY(readFile(What.Errors));
+    if (Run.Ending.How == Exit::Exited)
+      AMP_CHECK(collectFiles(root(), Which.Tree->AsBuilt, Now, Run.Streams));
+  }
+  AMP_CHECK(restoreTree(Where, *Which.Tree, Now));
+  if (KeepsOutput) {
+    removeTree(What.Output);
+    removeTree(What.Errors);
+    AMP_CHECK(Shared->checkContained("run"));
+  }
+
+  Report Lines = parseReport(AMP_TRY(readFile(ReportFile)));
+  if (Run.Ending.succeeded() && !Which.Tree->Stamp.empty())
+    AMP_CHECK(checkStamps(Which, Options.Command, Lines));
+  readFindings(Lines, Run);
+  return Run;
+}
+
+} // namespace amp

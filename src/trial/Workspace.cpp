@@ -1,0 +1,198 @@
+#include "Cleanup.h"
+#include "WorkspaceState.h"
+
+#include <llvm/Support/Path.h>
+
+#include <ctime>
+
+namespace fs = std::filesystem;
+
+namespace amp {
+namespace {
+
+/// Where the scratch folder can go without copying itself.
+Expected<Path> scratchParentFor(const Path &Directory) {
+  llvm::SmallString<64> Preferred;
+  llvm::sys::path::system_temp_directory(/*ErasedOnReboot=*/true, Preferred);
+  // Our paths are written into Makefiles and commands without quotes.
+  auto IsPlain = [](char Byte) {
+    return llvm::isAlnum(Byte) || llvm::StringRef("/._-+").contains(Byte);
+  };
+  for (const char *Name : {Preferred.c_str(), "/tmp", "/var/tmp"})
+    if (Path Folder = resolved(Name);
+        !isWithin(Directory, Folder) && llvm::all_of(Folder.native(), IsPlain))
+      return Folder;
+  return fail("{} holds the temporary folder; name only the project's own "
+              "folder as DIR",
+              Directory.string());
+}
+
+/// The user's name for the tree, which may pass through links.
+Path spelledName(const Path &Directory) {
+  const char *Here = std::getenv("PWD");
+  Path Name = (Path(Here ? Here : "/") / Directory).lexically_normal();
+  if (resolved(Name) != resolved(Directory))
+    return {};
+  return Name.has_filename() ? Name : Name.parent_path();
+}
+
+/// Our commands have all ended, so whoever holds a file open is someone else:
+/// `tee` with our log, or an editor.
+std::set<Path> filesHeldOpen() {
+  std::set<Path> Files;
+  std::error_code Ignored;
+  for (const Path &Process : entriesOf("/proc"))
+    for (const Path &Descriptor : entriesOf(Process / "fd"))
+      Files.insert(fs::read_symlink(Descriptor, Ignored));
+  return Files;
+}
+
+Error checkUserFiles(const Workspace::State &Space) {
+  const Path &Directory = Space.Where.Directory;
+  Snapshot Now = takeSnapshot(Directory, Space.Options.Excluded);
+  std::vector<std::string> Names = changedFiles(Space.UserFiles, Now);
+  llvm::append_range(Names, changedFiles(Now, Space.UserFiles));
+  if (Names.empty())
+    return Error::success();
+  std::set<Path> Open = filesHeldOpen();
+  for (const std::string &Name : Names) {
+    Path File = Directory / Name;
+    bool LeadsToOutput = llvm::any_of(
+        Space.Options.Excluded, [&](auto &Out) { return isWithin(File, Out); });
+    if (!LeadsToOutput && (!Open.contains(File) || isSourceName(File)))
+      return fail("{} has changed since it was copied; if you did not edit it, "
+                  "a command reaches your tree by a path that cannot be "
+                  "redirected, and should use a relative one",
+                  File.string());
+  }
+  return Error::success();
+}
+
+Error moveFolder(const Path &From, const Path &To) {
+  std::error_code Code;
+  fs::create_directories(To.parent_path(), Code);
+  fs::rename(From, To, Code);
+  if (Code)
+    return fail("cannot move {}: {}", From.string(), Code.message());
+  return Error::success();
+}
+
+} // namespace
+
+std::string adviceOnLog(std::string_view Log) {
+  if (!llvm::StringRef(Log).contains("Read-only file system"))
+    return "";
+  return "\nWhat lies outside DIR may only be read; name a folder that holds "
+         "the outputs too as DIR, and begin the commands with `cd`.";
+}
+
+Expected<ShellCommand> Workspace::State::commandFor(const std::string &Line) {
+  size_t Known = Paths.compilers().size();
+  ShellCommand What = {Paths.redirect(Line), Where.root(), Variables};
+  if (PathWithShims.empty() || Paths.compilers().size() != Known) {
+    const char *Inherited = std::getenv("PATH");
+    PathWithShims = AMP_TRY(installShims(
+        Where, Paths.redirect(Inherited ? Inherited : "/usr/bin:/bin"),
+        Paths.compilers()));
+  }
+  if (Options.UseMounts)
+    What.Mounts = shieldingMounts(Where);
+  return What;
+}
+
+Error Workspace::State::parkActive() {
+  if (Active)
+    AMP_CHECK(moveFolder(Where.root(), Active->parked()));
+  Active = nullptr;
+  return Error::success();
+}
+
+Error Workspace::State::checkContained(std::string_view Activity) const {
+  AMP_CHECK(checkUserFiles(*this));
+  if (auto Stray = findStrayFile(Where))
+    return fail("the {} writes {}, which is outside {}; name a folder that "
+                "holds both as DIR, and begin the commands with `cd`",
+                Activity, Stray->string(), Where.Directory.string());
+  return Error::success();
+}
+
+BuildTree::BuildTree(std::shared_ptr<Workspace::State> Owner)
+    : Owner(std::move(Owner)),
+      Folder(this->Owner->Where.Scratch / "builds" /
+             std::to_string(this->Owner->BuildCount++)) {}
+
+BuildTree::~BuildTree() {
+  if (Owner->Active == this) {
+    removeTree(Owner->Where.root());
+    Owner->Active = nullptr;
+  }
+  removeTree(Folder);
+}
+
+Expected<Workspace> Workspace::create(const WorkspaceOptions &Options) {
+  Path Directory = resolved(Options.Directory);
+  if (std::error_code Ignored; !fs::is_directory(Directory, Ignored))
+    return fail("{} is not a folder", Options.Directory.string());
+  Path Parent = AMP_TRY(scratchParentFor(Directory));
+  ScratchLayout Where = {AMP_TRY(createScratchFolder(Parent)), Directory};
+  auto Space =
+      std::make_shared<State>(Options, Where, spelledName(Options.Directory));
+  for (Path &Folder : Space->Options.Excluded)
+    Folder = resolved(Folder);
+
+  Space->UserFiles = takeSnapshot(Directory, Space->Options.Excluded);
+  Space->Pristine =
+      AMP_TRY(makePristineCopy(Where, Space->UserFiles, Space->Paths));
+  AMP_CHECK(mirrorSurroundings(Where));
+  Space->Variables = redirectEnvironment(Where, Space->Paths);
+  // Gives every build the same `__DATE__` and `__TIME__`.
+  if (!std::getenv("SOURCE_DATE_EPOCH"))
+    Space->Variables["SOURCE_DATE_EPOCH"] = std::to_string(std::time(nullptr));
+  return Workspace(std::move(Space));
+}
+
+Path Workspace::root() const { return Shared->Where.root(); }
+
+const Path &Workspace::directory() const { return Shared->Where.Directory; }
+
+Path Workspace::spareFolder() const {
+  Path Folder = Shared->Where.Scratch / "spare";
+  std::error_code Ignored;
+  fs::create_directory(Folder, Ignored);
+  return Folder;
+}
+
+bool Workspace::isUserFile(const std::string &Name) const {
+  const Snapshot &Files = Shared->Pristine;
+  auto Found = Files.find(Name);
+  if (Found == Files.end() || Found->second.Type != FileState::Regular ||
+      Shared->Generated.contains(Name))
+    return false;
+  // CMake does not write a configured header again if it would be the same.
+  for (Path Folder = Path(Name).parent_path(); !Folder.empty();
+       Folder = Folder.parent_path())
+    if (Files.contains(Folder / "CMakeCache.txt") &&
+        !Files.contains(Folder / "CMakeLists.txt"))
+      return false;
+  return true;
+}
+
+Error Workspace::activate(const Build &Which) {
+  const BuildTree *Tree = Which.Tree.get();
+  if (!Tree || Tree->Owner != Shared)
+    return fail("there is no such build to run: {}", Which.Failure);
+  if (Shared->Active == Tree)
+    return Error::success();
+  AMP_CHECK(Shared->parkActive());
+  AMP_CHECK(moveFolder(Tree->parked(), root()));
+  Shared->Active = Tree;
+  // Those in the temporary folder have not moved with the tree.
+  for (const Path &Binary : Which.Binaries)
+    if (!isWithin(root(), Binary))
+      AMP_CHECK(copyFile(Tree->saved(Binary), Binary));
+  return Error::success();
+}
+
+Error Workspace::checkUntouched() const { return checkUserFiles(*Shared); }
+
+} // namespace amp

@@ -1,0 +1,59 @@
+// The insides of a workspace, which building and running share.
+#pragma once
+
+#include "Copy.h"
+#include "amp/trial/Workspace.h"
+
+namespace amp {
+
+struct Workspace::State {
+  State(WorkspaceOptions Options, ScratchLayout Where, const Path &Alias)
+      : Options(std::move(Options)), Where(Where), Paths(Where, Alias) {}
+  State(const State &) = delete;
+  ~State() { removeTree(Where.Scratch); }
+
+  /// A command of the user's, to be run at the root.
+  Expected<ShellCommand> commandFor(const std::string &Line);
+  /// Moves the active build, if there is one, away from the root.
+  Error parkActive();
+  /// Fails if a command has written to the user's tree or beside the root.
+  Error checkContained(std::string_view Activity) const;
+
+  WorkspaceOptions Options;
+  ScratchLayout Where;
+  Redirector Paths;
+  Environment Variables;
+  std::string PathWithShims;
+  Snapshot UserFiles;
+  /// What each build starts from.
+  Snapshot Pristine;
+  /// The files that any build has written.
+  std::set<std::string> Generated;
+  bool HasBuilt = false;
+  unsigned BuildCount = 0;
+  const BuildTree *Active = nullptr;
+};
+
+class BuildTree {
+public:
+  explicit BuildTree(std::shared_ptr<Workspace::State> Owner);
+  BuildTree(const BuildTree &) = delete;
+  ~BuildTree();
+
+  Path parked() const { return Folder / "tree"; }
+  /// The copy of a file that the build wrote, by its absolute name.
+  Path saved(const Path &File) const {
+    return Folder / "saved" / File.relative_path();
+  }
+
+  std::shared_ptr<Workspace::State> Owner;
+  Path Folder;
+  /// Empty for a plain build.
+  std::string Stamp;
+  Snapshot AsBuilt;
+};
+
+/// Advice for a command that ran into our read-only mounts; mostly empty.
+std::string adviceOnLog(std::string_view Log);
+
+} // namespace amp

@@ -1,0 +1,21 @@
+// What amp-rewrite and the harness in a trial program agree on.
+#pragma once
+
+/// If set, the clock is fixed and formats are widened. The value is how many
+/// milliseconds the clock advances with each reading.
+#define AMP_TICK_VARIABLE "AMP_TRIAL_TICK"
+
+/// Seeds for the random generators of libc, separated by spaces.
+#define AMP_SEEDS_VARIABLE "AMP_TRIAL_SEEDS"
+
+/// A file to which the harness appends these lines:
+///   stamp STAMP   a module of that build was loaded
+///   module PATH   which module that was
+///   loaded PATH   any executable or library in the process
+///   clock         the fixed clock was read
+///   seed N        a random generator was seeded
+///   timer N       nanoseconds spent in the timed function
+#define AMP_REPORT_VARIABLE "AMP_TRIAL_REPORT"
+
+/// Each build links a copy of the library with its stamp written over this.
+#define AMP_BLANK_STAMP "amp-blank-stamp."

@@ -19,4 +19,8 @@ Error prepareOutputFolder(const Path &Folder) {
   return Error::success();
 }
 
+bool isOwnOutputFolder(const Path &Folder) {
+  return llvm::expectedToOptional(readFile(Folder / ".gitignore")) == "*\n";
+}
+
 } // namespace amp

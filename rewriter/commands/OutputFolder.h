@@ -8,4 +8,7 @@ namespace amp {
 /// that exists may hold the user's sources, and is left as it is.
 Error prepareOutputFolder(const Path &Folder);
 
+/// Whether `prepareOutputFolder` made it, now or earlier.
+bool isOwnOutputFolder(const Path &Folder);
+
 } // namespace amp

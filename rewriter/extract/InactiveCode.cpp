@@ -16,6 +16,7 @@ InactiveRegion readRegion(const Program &P, const Span &Where) {
                Text.data() + Text.size());
 
   std::string Previous;
+  std::vector<std::string> OpenCalls;
   bool AfterAmpersand = false, InDirective = false;
   Token Next;
   for (Tokens.LexFromRawLexer(Next); Next.isNot(tok::eof);
@@ -32,8 +33,11 @@ InactiveRegion readRegion(const Program &P, const Span &Where) {
       Region.Names.insert(Name);
       if (AfterAmpersand)
         Region.Addressed.insert(Name);
-    } else if (Next.is(tok::l_paren) && !Previous.empty()) {
-      Region.Called.insert(Previous);
+      Region.PassedTo[Name].insert(OpenCalls.begin(), OpenCalls.end());
+    } else if (Next.is(tok::l_paren)) {
+      OpenCalls.push_back(Previous);
+    } else if (Next.is(tok::r_paren) && !OpenCalls.empty()) {
+      OpenCalls.pop_back();
     }
     // `&a.b`, `&a->b` and `&A::b` all take the address of `b`.
     AfterAmpersand =

@@ -340,7 +340,7 @@ Id<Function> Lifter::functionOf(const FunctionDecl &Declared) {
     judgeOverloads(Known, Declared);
   // A definition with its parameters' types after the list takes floats as
   // doubles.
-  if (!Declared.hasWrittenPrototype() && !Unit.IsCxx)
+  if (!Unit.IsCxx && !F.Parameters.empty() && !Declared.hasWrittenPrototype())
     pinFunction(Known, fmt::format("`{}` has no prototype", F.Name));
   if (const auto *Method = dyn_cast<clang::CXXMethodDecl>(&Declared)) {
     F.Class = recordOf(*Method->getParent());

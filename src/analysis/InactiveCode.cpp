@@ -31,44 +31,63 @@ bool isNamedIn(const Program &P, const Decl &D, const InactiveRegion &Region) {
                                   });
 }
 
-/// Whether it may name formats of its own, or hand memory to unknown code.
-bool isForeign(const InactiveRegion &Region, Format Real,
-               const llvm::StringSet<> &Known) {
-  return Region.Names.contains(keywordOf(Real)) ||
-         llvm::any_of(Region.Called, [&](const std::string &Callee) {
-           return !Known.contains(Callee);
-         });
+/// Whether the region would follow a change of the declaration's typedef or
+/// macro: it uses that too, or has no format of its own and hands the memory
+/// only to the project.
+bool followsAlias(const Program &P, const Decl &D, const InactiveRegion &Region,
+                  const llvm::StringSet<> &Known) {
+  auto GoesOutside = [&](StringRef Name) {
+    auto Calls = Region.PassedTo.find(lastNameOf(Name));
+    return Calls != Region.PassedTo.end() &&
+           llvm::any_of(Calls->second, [&](const std::string &Callee) {
+             return !Known.contains(Callee);
+           });
+  };
+  bool IsForeign =
+      Region.Names.contains(keywordOf(D.Ty.Real)) ||
+      GoesOutside(D.Kind == DeclKind::Result ? P.Functions[D.Owner].Name
+                                             : D.Name);
+  return llvm::all_of(D.Spellings, [&](Id<Spelling> Spelled) {
+    const Spelling &Head = P.headOf(Spelled);
+    return Head.Source && (!IsForeign || Region.Names.contains(
+                                             lastNameOf(P.textOf(Head.Where))));
+  });
 }
 
 } // namespace
 
 void constrainInactiveCode(Constraints &Graph) {
   const Program &P = Graph.P;
-  llvm::StringSet<> Known = {"if", "for", "while", "switch", "return"};
+  llvm::StringSet<> Known = {"", "if", "for", "while", "switch", "return"};
   for (const Function &F : P.Functions)
-    if (P.Decls[F.Result].Where)
+    if (P.Decls[F.Result].Where || F.Does == Role::AnyFormat ||
+        F.Does == Role::Math || F.Does == Role::Release)
       Known.insert(lastNameOf(F.Name));
 
-  for (const InactiveRegion &Region : P.Inactive)
-    for (Id<Decl> Declared : P.Decls.ids()) {
-      const Decl &D = P.Decls[Declared];
-      if (!D.Ty.holdsReals() || !isNamedIn(P, D, Region))
+  for (const InactiveRegion &Region : P.Inactive) {
+    std::vector<Id<Decl>> Named;
+    llvm::copy_if(P.Decls.ids(), std::back_inserter(Named), [&](Id<Decl> Each) {
+      return P.Decls[Each].Ty.holdsReals() &&
+             isNamedIn(P, P.Decls[Each], Region);
+    });
+    auto Follows = [&](Id<Decl> Each) {
+      return followsAlias(P, P.Decls[Each], Region, Known);
+    };
+    // A pointer that stays as it is may be aimed at any of the others.
+    bool HasFixedPointer = llvm::any_of(Named, [&](Id<Decl> Each) {
+      return P.Decls[Each].Ty.Kind == TypeKind::Pointer && !Follows(Each);
+    });
+    for (Id<Decl> Each : Named) {
+      if (HasFixedPointer || !Follows(Each)) {
+        Graph.pin(Each, {"code that `#if` leaves out of this build uses it",
+                         Region.Where});
         continue;
-      for (Id<Spelling> Spelled : D.Spellings) {
-        for (; P.Spellings[Spelled].Kind == SpellingKind::Declarator;
-             Spelled = P.Spellings[Spelled].Source)
-          Graph.link(Declared, P.Spellings[Spelled].Source);
-        const Spelling &Name = P.Spellings[Spelled];
-        if (Name.Source &&
-            (Region.Names.contains(lastNameOf(P.textOf(Name.Where))) ||
-             !isForeign(Region, Name.Real, Known)))
-          Graph.link(Declared, Name.Source);
-        else
-          Graph.pin(Declared,
-                    {"code that `#if` leaves out of this build uses it",
-                     Region.Where});
       }
+      for (Id<Spelling> Spelled : P.Decls[Each].Spellings)
+        for (Id<Spelling> Alias = P.headOf(Spelled).Source; Spelled != Alias;)
+          Graph.link(Each, Spelled = P.Spellings[Spelled].Source);
     }
+  }
 }
 
 } // namespace amp

@@ -39,8 +39,8 @@ constexpr std::pair<Role, StringRef> CFunctions[] = {
 
 constexpr std::pair<Role, StringRef> CxxFunctions[] = {
     {Role::Math, "abs min max clamp"},
-    {Role::AnyFormat,
-     "to_string basic_ostream::operator<< basic_istream::operator>>"},
+    {Role::AnyFormat, "to_string operator<< operator>> "
+                      "basic_ostream::operator<< basic_istream::operator>>"},
     {Role::Container,
      "begin end cbegin cend size data move forward swap iter_swap next prev "
      "distance fill fill_n copy copy_n reverse rotate sort stable_sort "
@@ -77,6 +77,11 @@ Role roleOfLibraryFunction(StringRef Name) {
 }
 
 bool isContainerTemplate(StringRef Name) { return isListed(Containers, Name); }
+
+bool isLibm(StringRef Name) {
+  Name.consume_front("std::");
+  return isListed(Libm, doubleFormOf(Name));
+}
 
 std::string mathNameIn(StringRef Name, Format Real) {
   StringRef Bare = Name;

@@ -18,6 +18,12 @@ Location Program::locate(const Span &Where) const {
           Where.Begin - NextLine[-1] + 1};
 }
 
+const Spelling &Program::headOf(Id<Spelling> Spelled) const {
+  while (Spellings[Spelled].Kind == SpellingKind::Declarator)
+    Spelled = Spellings[Spelled].Source;
+  return Spellings[Spelled];
+}
+
 std::string Program::describe(Id<Decl> Described) const {
   const Decl &D = Decls[Described];
   if (!D.Owner)

@@ -45,6 +45,23 @@ std::string digestOf(std::string_view Bytes) {
   return fmt::format("{:016x}", llvm::xxh3_64bits(llvm::StringRef(Bytes)));
 }
 
+Digests digestsOf(const SourceTexts &Files) {
+  Digests Known;
+  for (const auto &[Name, Text] : Files)
+    Known[Name] = digestOf(Text);
+  return Known;
+}
+
+Expected<std::vector<std::string>> changedFiles(const Digests &Known,
+                                                const Path &Root) {
+  std::vector<std::string> Changed;
+  for (const auto &[Name, Digest] : Known)
+    if (std::filesystem::exists(Root / Name) &&
+        digestOf(AMP_TRY(readFile(Root / Name))) != Digest)
+      Changed.push_back(Name);
+  return Changed;
+}
+
 Path resourcePath(std::string_view Name) {
   Path Executable = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
   return Executable.parent_path().parent_path() / AMP_RESOURCE_DIR / Name;

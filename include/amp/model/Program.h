@@ -9,6 +9,7 @@
 
 #include <llvm/ADT/SmallVector.h>
 
+#include <map>
 #include <optional>
 #include <set>
 #include <vector>
@@ -264,7 +265,8 @@ struct InactiveRegion {
   Span Where;
   std::set<std::string> Names;
   std::set<std::string> Addressed; ///< Those after a `&`.
-  std::set<std::string> Called;
+  /// For each name, the calls in whose arguments it stands.
+  std::map<std::string, std::set<std::string>> PassedTo;
 };
 
 struct Program {
@@ -282,6 +284,8 @@ struct Program {
 
   std::string_view textOf(const Span &Where) const;
   Location locate(const Span &Where) const;
+  /// The type's name at the head of the declaration that a spelling is in.
+  const Spelling &headOf(Id<Spelling> Spelled) const;
   /// As a person would say it: "`sum` in `mean`".
   std::string describe(Id<Decl> Described) const;
   Role roleOf(const Expr &Call) const {

@@ -21,7 +21,7 @@ using Choices = std::set<Choice>;
 
 struct Plan {
   /// The digest of each file that the choices were made for.
-  std::map<std::string, std::string> Sources;
+  Digests Sources;
   Choices Chosen;
 };
 

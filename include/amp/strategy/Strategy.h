@@ -27,6 +27,8 @@ struct Offer {
   double Work = 0;
   /// How likely it is to spoil the results, or to mend them; only for ranking.
   double Risk = 0;
+  /// Some run reached what it changes.
+  bool Ran = true;
   /// It changes the size of arrays.
   bool MovesMemory = false;
   /// It costs no edit if others that share its typedef or macro are taken.

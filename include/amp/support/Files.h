@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace amp {
 
@@ -25,6 +26,15 @@ std::optional<std::string> pathWithin(const Path &Root, const Path &File);
 
 /// Names the contents of a file, to notice that it has changed.
 std::string digestOf(std::string_view Bytes);
+
+/// The digest of each file, by its name from the root.
+using Digests = std::map<std::string, std::string>;
+Digests digestsOf(const SourceTexts &Files);
+
+/// The files that have other contents now. Absent ones do not count: the build
+/// may make them.
+Expected<std::vector<std::string>> changedFiles(const Digests &Known,
+                                                const Path &Root);
 
 /// A library or header that is installed with the executable.
 Path resourcePath(std::string_view Name);

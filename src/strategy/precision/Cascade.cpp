@@ -1,47 +1,27 @@
-// The paper's two passes. An operation in the promotion bin is promoted alone.
-// Promoting one that cancels would not help, since the damage is in its
-// operands, so its backward slice is promoted too: through local variables, up
-// to loads from memory and operations that never round.
+#include "amp/strategy/precision/Cascade.h"
 #include "Decisions.h"
 
 namespace amp::precision {
-namespace {
 
-class Slicer {
-public:
-  Slicer(const Program &P, const Profile &Seen)
-      : P(P), Seen(Seen), Links(P), Tied(P, Links) {}
-
-  Choices choose(llvm::function_ref<Bin(const SiteProfile &)> BinOf);
-
-private:
-  /// Says whether the value now has more digits than float holds.
-  bool widen(Id<Expr> Node);
-  bool widenVariable(Id<Group> Local);
-  bool isLocal(const Group &G) const {
-    return G.Real == Format::Float && G.IsScalar && !G.Pinned &&
-           llvm::all_of(G.Members, [&](Id<Decl> Member) {
-             return P.Decls[Member].Kind == DeclKind::Local;
-           });
-  }
-  const SiteProfile *floatSiteOf(const Expr &E) const {
-    return E.Computed == Format::Float ? Seen.find(E.Site, Format::Float)
-                                       : nullptr;
-  }
-
-  const Program &P;
-  const Profile &Seen;
-  Uses Links;
-  Groups Tied;
-
+struct Cascade::Slice {
+  const Cascade &Of;
   llvm::function_ref<Bin(const SiteProfile &)> BinOf;
   Choices Chosen;
   std::map<Id<Group>, bool> Widened;
+
+  // Both say whether the value now has more digits than float holds.
+  bool widen(Id<Expr> Node);
+  bool widenVariable(Id<Group> Local);
 };
 
-bool Slicer::widenVariable(Id<Group> Local) {
-  const Group &G = Tied.All[Local];
-  if (!isLocal(G) || !Widened.try_emplace(Local, false).second)
+bool Cascade::Slice::widenVariable(Id<Group> Local) {
+  const Program &P = Of.P;
+  const Group &G = Of.Tied.All[Local];
+  bool IsLocal = G.Real == Of.Native && G.IsScalar && !G.Pinned &&
+                 llvm::all_of(G.Members, [&](Id<Decl> Member) {
+                   return P.Decls[Member].Kind == DeclKind::Local;
+                 });
+  if (!IsLocal || !Widened.try_emplace(Local, false).second)
     return Widened[Local];
   bool Gains = false;
   for (const Store &Write : G.Stores)
@@ -49,19 +29,19 @@ bool Slicer::widenVariable(Id<Group> Local) {
       Gains |= widen(Write.Node);
     else if (Write.Value)
       Gains |= widen(Write.Value);
-  if (Gains)
+  if (Gains && Of.Native == Format::Float)
     Chosen.insert(storeAs(P, G.Members.front(), Format::Double));
+  else if (Gains)
+    Chosen.erase(storeAs(P, G.Members.front(), Format::Float));
   return Widened[Local] = Gains;
 }
 
-bool Slicer::widen(Id<Expr> Node) {
-  const Expr &E = P.Exprs[Node];
-  if (E.Kind == ExprKind::Variable && Tied.OfExpr[Node])
-    return widenVariable(Tied.OfExpr[Node]);
-  if (E.Computed == Format::Double)
-    return true;
-  if (E.Computed != Format::None) {
-    const SiteProfile *Site = floatSiteOf(E);
+bool Cascade::Slice::widen(Id<Expr> Node) {
+  const Expr &E = Of.P.Exprs[Node];
+  if (E.Kind == ExprKind::Variable && Of.Tied.OfExpr[Node])
+    return widenVariable(Of.Tied.OfExpr[Node]);
+  if (E.Computed == Of.Native) {
+    const SiteProfile *Site = Of.Seen.find(E.Site, E.Computed);
     if (!Site || BinOf(*Site) == Bin::Benign)
       return false;
     Chosen.insert(promote(E.Site));
@@ -70,31 +50,48 @@ bool Slicer::widen(Id<Expr> Node) {
   }
   bool Gains = E.Computed != Format::None;
   for (Id<Expr> Operand : E.Operands)
-    if (P.Exprs[Operand].Ty.isReal())
+    if (Of.P.Exprs[Operand].Ty.isReal())
       Gains |= widen(Operand);
   return Gains;
 }
 
-Choices Slicer::choose(llvm::function_ref<Bin(const SiteProfile &)> Binned) {
-  BinOf = Binned;
-  Chosen.clear();
-  Widened.clear();
+Cascade::Cascade(const Program &P, const Profile &Seen)
+    : P(P), Seen(Seen), Links(P), Tied(P, Links) {
+  auto SiteOf = [&](const Expr &E) {
+    return E.isComparison() ? nullptr : Seen.find(E.Site, E.Computed);
+  };
+  if (llvm::any_of(P.Exprs, [&](const Expr &E) {
+        return E.Computed == Format::Float && SiteOf(E);
+      }))
+    Native = Format::Float;
+  else
+    for (Offer &Each : propose({P, Seen}, Direction::Faster).Open)
+      Lowering.merge(Each.Chosen);
+
+  std::set<SiteId> Listed;
   for (Id<Expr> Node : P.Exprs.ids())
-    if (const SiteProfile *Site = floatSiteOf(P.Exprs[Node])) {
-      if (BinOf(*Site) == Bin::Cancellation)
-        widen(Node);
-      else if (BinOf(*Site) == Bin::Promotion)
-        Chosen.insert(promote(Site->Id));
+    if (const Expr &E = P.Exprs[Node]; E.Computed == Native && SiteOf(E)) {
+      Operations.push_back(Node);
+      if (Listed.insert(E.Site).second)
+        Sites.push_back(SiteOf(E));
     }
-  return Chosen;
 }
 
-} // namespace
+Choices
+Cascade::choose(llvm::function_ref<Bin(const SiteProfile &)> BinOf) const {
+  Slice Found{*this, BinOf, Lowering};
+  for (Id<Expr> Node : Operations) {
+    const SiteProfile &Site = *Seen.find(P.Exprs[Node].Site, Native);
+    if (BinOf(Site) == Bin::Cancellation)
+      Found.widen(Node);
+    else if (BinOf(Site) == Bin::Promotion)
+      Found.Chosen.insert(promote(Site.Id));
+  }
+  return std::move(Found.Chosen);
+}
 
-Choices chooseByThresholds(const Program &P, const Profile &Seen,
-                           const Thresholds &Limits) {
-  return Slicer(P, Seen).choose(
-      [&](const SiteProfile &Site) { return binOf(Site, Limits); });
+Choices Cascade::choose(const Thresholds &Limits) const {
+  return choose([&](const SiteProfile &Site) { return binOf(Site, Limits); });
 }
 
 } // namespace amp::precision

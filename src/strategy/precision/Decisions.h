@@ -8,7 +8,7 @@ namespace amp::precision {
 
 /// Gives the declaration, and so its group, a format.
 Choice storeAs(const Program &P, Id<Decl> Declared, Format Real);
-/// Computes one float operation in double.
+/// Computes one operation in double, though its operands are floats.
 Choice promote(SiteId Site);
 /// Stops constants and libm calls from dragging a function's floats into
 /// double.

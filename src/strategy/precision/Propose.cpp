@@ -26,7 +26,7 @@ private:
   bool holdsOnlyConstants(Id<Group> Each, std::set<Id<Group>> &Assumed) const;
   std::vector<SiteId> untestedLoadsOf(Id<Group> Each) const;
   Offer offerOf(Id<Group> Each) const;
-  std::string labelOf(const Group &G) const;
+
   void offerPromotions(Offers &Found) const;
   void offerFloatArithmetic(Offers &Found) const;
 
@@ -103,20 +103,17 @@ std::vector<SiteId> Proposer::untestedLoadsOf(Id<Group> Each) const {
   return holdsOnlyConstants(Each, Assumed) ? std::vector<SiteId>() : Loads;
 }
 
-std::string Proposer::labelOf(const Group &G) const {
-  return P.describe(G.Members.front());
-}
-
 Offer Proposer::offerOf(Id<Group> Each) const {
   const Group &G = Tied.All[Each];
   const Decl &Leader = P.Decls[G.Members.front()];
   Offer Made{.Chosen = {storeAs(P, G.Members.front(), To)},
-             .Label = labelOf(G),
+             .Label = P.describe(G.Members.front()),
              .Where = P.locate(Leader.Where),
+             .Ran = false,
              .MovesMemory = !G.IsScalar};
   Made.FollowsAlias = llvm::all_of(G.Members, [&](Id<Decl> Member) {
     return llvm::all_of(P.Decls[Member].Spellings, [&](Id<Spelling> Spelled) {
-      return static_cast<bool>(P.Spellings[Spelled].Source);
+      return static_cast<bool>(P.headOf(Spelled).Source);
     });
   });
 
@@ -134,8 +131,12 @@ Offer Proposer::offerOf(Id<Group> Each) const {
                   P.Exprs[Node].Kind == ExprKind::Cast);
          Node = Links.Parent[Node])
       Touched.insert(Node);
-  for (Id<Expr> Node : Touched)
+  for (Id<Expr> Node : Touched) {
     Made.Work += workAt(Node);
+    Made.Ran |= siteOf(Node) != nullptr;
+  }
+  for (Id<Expr> Read : G.Reads)
+    Made.Ran |= Known.Seen.find(P.Exprs[Read].LoadSite, G.Real) != nullptr;
   // A long sum loses about as many bits as a bad cancellation.
   if (G.IsScalar && accumulates(Each))
     Made.Risk += 24;
@@ -193,6 +194,7 @@ void mergeInto(Offer &Whole, Offer Part) {
   Whole.Chosen.merge(Part.Chosen);
   Whole.Work += Part.Work;
   Whole.Risk = std::max(Whole.Risk, Part.Risk);
+  Whole.Ran |= Part.Ran;
   Whole.FollowsAlias &= Part.FollowsAlias;
   llvm::append_range(Whole.UntestedLoads, Part.UntestedLoads);
 }

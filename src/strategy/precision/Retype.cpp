@@ -90,6 +90,7 @@ private:
   Format settleArithmetic(Id<Expr> Node, Lean Around);
   Format settleMathCall(Id<Expr> Node, Lean Target);
   Format settleCast(Id<Expr> Node, Lean Around);
+  void settleCompound(Id<Expr> Node);
   void settleOthers(Id<Expr> Node);
   void store(Id<Expr> Node, size_t Position, Lean Target, bool IsExact);
   bool rewriteLiteral(Id<Expr> Node, Format Real);
@@ -201,11 +202,11 @@ Lean Retyper::findLean(Id<Expr> Node) {
 bool Retyper::isPromoted(Id<Expr> Node, Lean Around) {
   const Expr &E = Before.Exprs[Node];
   if (E.Computed == Format::None)
-    return Around.IsNew && Around.Real == Format::Double &&
+    return isArithmetic(E) && Around.Real == Format::Double &&
            llvm::any_of(E.Operands, [&](Id<Expr> Operand) {
              return isPromoted(Operand, Around);
            });
-  if (E.Computed != Format::Float || !Made.Promoted.contains(E.Site))
+  if (E.Computed == Format::Wider || !Made.Promoted.contains(E.Site))
     return false;
   if (Around.Real == Format::Double ||
       (E.Kind == ExprKind::Call && !isCorrectlyRounded(E.Text)))
@@ -281,7 +282,8 @@ void Retyper::store(Id<Expr> Node, size_t Position, Lean Target, bool IsExact) {
                             Value.Ty.Kind == TypeKind::Integer &&
                             Target.Real == Format::Float
                       : IsExact || Now > Target.Real || Before.WarnsOnWidening;
-  if (IsWanted && !convert(Node, Position, Target.Real) && IsExact)
+  if (IsWanted && !convert(Node, Position, Target.Real) && IsExact &&
+      Before.Exprs[Node].Kind != ExprKind::Assign)
     Unreachable = Operand;
 }
 
@@ -302,16 +304,29 @@ Format Retyper::settleMathCall(Id<Expr> Node, Lean Target) {
   bool IsTouched = Target.IsNew;
   for (Id<Expr> Operand : Call.Operands)
     IsTouched |= settle(Operand, Target) != Before.Exprs[Operand].Ty.Real;
-  for (size_t Position : Positions)
-    if (IsTouched && !convert(Node, Position, Target.Real))
+  if (!IsTouched)
+    return Target.Real;
+  // libm's overloads take any mix, in double unless all are floats. Others need
+  // their arguments to agree.
+  bool TakesMix = isLibm(Before.Functions[Call.Callee].Name) &&
+                  Before.Functions[Call.Callee].Definitions.empty();
+  Format Now = Format::Float;
+  for (size_t Position : Positions) {
+    bool IsSettled = TakesMix && Target.Real == Format::Double &&
+                     (widest(Node) == Format::Double ||
+                      actual(Node, Position) == Format::None);
+    if (!IsSettled && !convert(Node, Position, Target.Real) && !TakesMix)
       Unreachable = Call.Operands[Position];
-  return Target.Real;
+    if (actual(Node, Position) != Format::Float)
+      Now = std::max(Format::Double, Target.Real);
+  }
+  return Now;
 }
 
 Format Retyper::settleArithmetic(Id<Expr> Node, Lean Around) {
   const Expr &E = Before.Exprs[Node];
   Format Was = formatBefore(E), Wanted = leanOf(Node).Real;
-  if (Was == Format::Float && isPromoted(Node, Around))
+  if (Was != Format::Wider && isPromoted(Node, Around))
     Wanted = Format::Double;
   else if (Wanted == Format::None)
     Wanted = Around.IsNew ? Around.Real : Was;
@@ -347,7 +362,9 @@ Format Retyper::settleArithmetic(Id<Expr> Node, Lean Around) {
 Format Retyper::settleCast(Id<Expr> Node, Lean Around) {
   const Expr &E = Before.Exprs[Node];
   Format Was = E.Ty.Real, Now = leanOf(Node).Real;
-  if (isFreeCast(E) && !isEditable(Before.Spellings[E.Spelled].Where))
+  // A plain `(double)x` that nothing around it minds needs no edit.
+  if (isFreeCast(E) && (!isEditable(Before.Spellings[E.Spelled].Where) ||
+                        !(Around.IsNew || Before.Spellings[E.Spelled].Source)))
     Now = Was;
   else if (Now == Format::None ||
            (isFreeCast(E) && Around.IsNew && Around.Real > Was))
@@ -356,6 +373,21 @@ Format Retyper::settleCast(Id<Expr> Node, Lean Around) {
   bool IsFolded = Before.Exprs[E.Operands[0]].Constant && Now == Format::Float;
   settle(E.Operands[0], IsFolded ? Lean() : Lean{Now, Now != Was});
   return Now;
+}
+
+/// `x += y` computes in the wider of the two.
+void Retyper::settleCompound(Id<Expr> Node) {
+  const Expr &E = Before.Exprs[Node], &Value = Before.Exprs[E.Operands[1]];
+  Lean Stored = E.Ty.isReal() ? storageOf(Node, E.Ty.Real) : Lean();
+  bool IsPromoted = Stored.Real != Format::Double && isPromoted(Node, Stored);
+  // Unlike in a plain store, even an exact literal decides the format here.
+  bool IsLowered = Stored.IsNew && Stored.Real == Format::Float &&
+                   Value.Ty.isReal() && isExactLiteral(Value);
+  if (Stored.Real == Format::None && !IsPromoted)
+    settle(E.Operands[1]);
+  else
+    store(Node, 1, IsPromoted ? Lean{Format::Double, true} : Stored,
+          IsPromoted || IsLowered);
 }
 
 void Retyper::settleOthers(Id<Expr> Node) {
@@ -374,17 +406,7 @@ void Retyper::settleOthers(Id<Expr> Node) {
     if (!IsNumber) {
       settle(Operand);
     } else if (E.Kind == ExprKind::Assign && E.Computed != Format::None) {
-      // `x += y` computes in the wider of the two.
-      Lean Target = E.Ty.isReal() ? storageOf(Node, E.Ty.Real) : Lean();
-      if (E.Computed == Format::Float && isPromoted(Node, Target))
-        Target = {Format::Double, true};
-      if (isExactLiteral(Value) && Target.Real == Format::Double)
-        continue;
-      Format Now = settle(Operand, Target);
-      if (Target.IsNew && Now != Format::None && Now != Target.Real &&
-          (Now > Target.Real || Before.WarnsOnWidening ||
-           After.Exprs[Node].Ty.Real != Target.Real))
-        convert(Node, Position, Target.Real);
+      settleCompound(Node);
     } else if (Stores && Own) {
       Id<Expr> Parent = Links.Parent[Node];
       bool IsExact = E.Kind == ExprKind::Bind &&

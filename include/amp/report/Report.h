@@ -1,0 +1,62 @@
+// What a tune found, as plain data, and the three ways to show it.
+#pragma once
+
+#include "amp/search/Goal.h"
+#include "amp/trial/Judge.h"
+#include "amp/trial/Timing.h"
+
+namespace amp {
+
+/// One version of the program on one input.
+struct Measurement {
+  std::string Version; ///< "this patch", "all float", "original", ...
+  Verdict Judged;
+  std::optional<SpeedUp> Speed;
+};
+
+struct InputReport {
+  std::string Command;
+  bool IsCheck = false;
+  std::vector<FieldSummary> Fields;
+  std::vector<Measurement> Versions;
+};
+
+/// A statement about a place in the source.
+struct Remark {
+  Location Where;
+  std::string Subject;
+  std::string Text;
+};
+
+enum class Outcome : uint8_t { Patched, NoWorthwhileChange, GoalNotMet };
+
+struct Report {
+  Goal Aim = Goal::Speed;
+  double Tolerance = 0;
+  std::optional<std::string> TimedFunction;
+  Outcome Result = Outcome::NoWorthwhileChange;
+  /// Why there is no patch, if there is none.
+  std::string Explanation;
+  std::vector<InputReport> Inputs;
+  /// Each with what matters most first.
+  std::vector<Remark> Changed, Stayed;
+  /// What the runs could not verify: changed code that never ran, and changed
+  /// signatures that code outside the build may use.
+  std::vector<Remark> ToReview;
+  std::string Patch;
+  size_t Edits = 0;
+  size_t Files = 0;
+  unsigned Builds = 0;
+  double Seconds = 0;
+};
+
+/// The final screen. It shows only the first `MostRemarks` of each list.
+std::string toText(const Report &Found, size_t MostRemarks);
+/// One of its lists, under a title; nothing for an empty one.
+std::string toText(std::string_view Title, const std::vector<Remark> &Remarks,
+                   size_t Most);
+std::string toJson(const Report &Found);
+/// One page that needs no other file.
+std::string toHtml(const Report &Found);
+
+} // namespace amp

@@ -1,0 +1,19 @@
+// What the commands that build the user's program share.
+#pragma once
+
+#include "amp/search/Tune.h"
+#include "commands/Options.h"
+
+namespace amp {
+
+/// Also prepares the output folder, so that a bad one is found at once.
+Expected<Workspace> openWorkspace(const Options &Given);
+
+Extractor extractorFor(Workspace &Space);
+
+/// Writes the plan and the patch, or removes an older patch if there is none.
+/// Then applies the changes if asked to, and says where they are.
+Error deliver(const Options &Given, const Plan &Made, const std::string &Patch,
+              const SourceTexts &Before, const SourceTexts &After);
+
+} // namespace amp

@@ -1,0 +1,29 @@
+#include "amp/profile/ProfileJson.h"
+#include "commands/Commands.h"
+#include "commands/Session.h"
+
+namespace amp {
+
+Expected<int> runTune(const Options &Given) {
+  constexpr size_t RemarksOnScreen = 8;
+  Workspace Space = AMP_TRY(openWorkspace(Given));
+  Progress Display;
+  Tuned Done = AMP_TRY(tune(Space,
+                            {Given.Runs,
+                             Given.Checks,
+                             {Given.Tolerance, Given.Ignored},
+                             Given.Aim,
+                             Given.TimedFunction,
+                             Given.Strategies},
+                            extractorFor(Space), Display));
+  Display.clear();
+  AMP_CHECK(writeFile(Given.Out / "profile.json", toJson(Done.Seen)));
+  AMP_CHECK(writeFile(Given.Out / "report.json", toJson(Done.Found)));
+  AMP_CHECK(writeFile(Given.Out / "report.html", toHtml(Done.Found)));
+  fmt::print("{}", toText(Done.Found, RemarksOnScreen));
+  AMP_CHECK(
+      deliver(Given, Done.Made, Done.Found.Patch, Done.Before, Done.After));
+  return Done.Found.Result == Outcome::GoalNotMet ? 1 : 0;
+}
+
+} // namespace amp

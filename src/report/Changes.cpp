@@ -1,0 +1,120 @@
+#include "amp/report/Changes.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MathExtras.h>
+
+namespace amp {
+namespace {
+
+/// What changed in one function, or in what no function owns.
+struct Tally {
+  Span Where;
+  std::map<Format, std::vector<std::string>> Stored;
+  /// By place, since a header's code is in the model once for each unit.
+  std::map<Format, std::set<SiteId>> Computed;
+  std::map<SiteId, Span> NeverRan;
+  uint64_t Executed = 0;
+  bool ChangesInterface = false;
+};
+
+std::map<std::string, Tally> tally(const Program &Before, const Program &After,
+                                   const Profile &Seen) {
+  std::map<std::string, Tally> ByOwner;
+  auto Of = [&](Id<Function> Owner) -> Tally & {
+    const Function &F = Before.Functions[Owner];
+    Tally &Found = ByOwner[F.Name];
+    Found.Where = Before.Decls[F.Result].Where;
+    return Found;
+  };
+  for (Id<Decl> Declared : Before.Decls.ids()) {
+    const Decl &D = After.Decls[Declared];
+    if (D.Ty.Real == Before.Decls[Declared].Ty.Real || !D.Where ||
+        D.Kind == DeclKind::TemplateParameter)
+      continue;
+    // A field counts with its struct.
+    auto [Scope, Own] = llvm::StringRef(D.Name).rsplit("::");
+    Tally &Found = D.Owner ? Of(D.Owner) : ByOwner[Scope.str()];
+    if (!Found.Where)
+      Found.Where = D.Where;
+    std::string Name = D.Kind == DeclKind::Result ? "the result"
+                       : Own.empty()              ? D.Name
+                                                  : Own.str();
+    if (!Name.empty() && !llvm::is_contained(Found.Stored[D.Ty.Real], Name))
+      Found.Stored[D.Ty.Real].push_back(Name);
+    if (!D.Owner)
+      Found.Executed = UINT64_MAX;
+    bool InSignature =
+        D.Kind == DeclKind::Parameter || D.Kind == DeclKind::Result;
+    Found.ChangesInterface |=
+        D.IsExternal || (InSignature && Before.Functions[D.Owner].IsExternal);
+  }
+  for (Id<Expr> Node : Before.Exprs.ids()) {
+    const Expr &E = Before.Exprs[Node];
+    Format Now = After.Exprs[Node].Computed;
+    bool IsProfiled = E.Kind != ExprKind::Call ||
+                      Before.Functions[E.Callee].Definitions.empty();
+    if (Now == E.Computed || !E.Owner || E.Constant || !IsProfiled)
+      continue;
+    Tally &Found = Of(E.Owner);
+    Found.Computed[Now].insert(E.Site);
+    if (const SiteProfile *Site = Seen.find(E.Site, E.Computed))
+      Found.Executed = llvm::SaturatingAdd(Found.Executed, Site->Count);
+    else
+      Found.NeverRan.try_emplace(E.Site, E.At);
+  }
+  return ByOwner;
+}
+
+std::string listOf(llvm::ArrayRef<std::string> Names) {
+  constexpr size_t Most = 6;
+  std::string List = llvm::join(Names.take_front(Most), ", ");
+  return Names.size() > Most
+             ? fmt::format("{} and {} more", List, Names.size() - Most)
+             : List;
+}
+
+} // namespace
+
+std::string countOf(size_t Count, std::string_view Noun) {
+  return fmt::format("{} {}{}", Count, Noun, Count == 1 ? "" : "s");
+}
+
+std::vector<Remark> describeChanges(const Program &Before, const Program &After,
+                                    const Profile &Seen) {
+  std::multimap<uint64_t, Remark, std::greater<>> Ranked;
+  for (const auto &[Owner, Found] : tally(Before, After, Seen)) {
+    std::vector<std::string> Parts;
+    for (const auto &[Real, Names] : Found.Stored)
+      if (!Names.empty())
+        Parts.push_back(fmt::format("{} in {}", listOf(Names), keywordOf(Real)));
+    for (const auto &[Real, Sites] : Found.Computed)
+      Parts.push_back(fmt::format("{} in {}", countOf(Sites.size(), "operation"),
+                                  keywordOf(Real)));
+    if (!Parts.empty())
+      Ranked.emplace(Found.Executed,
+                     Remark{Before.locate(Found.Where), '`' + Owner + '`',
+                            llvm::join(Parts, "; ")});
+  }
+  auto Remarks = llvm::make_second_range(Ranked);
+  return {Remarks.begin(), Remarks.end()};
+}
+
+std::vector<Remark> findUnverified(const Program &Before, const Program &After,
+                                   const Profile &Seen) {
+  std::vector<Remark> NeverRan, Interfaces;
+  for (const auto &[Owner, Found] : tally(Before, After, Seen)) {
+    if (!Found.NeverRan.empty())
+      NeverRan.push_back(
+          {Before.locate(
+               *llvm::min_element(llvm::make_second_range(Found.NeverRan))),
+           '`' + Owner + '`',
+           countOf(Found.NeverRan.size(), "changed operation") + " never ran"});
+    if (Found.ChangesInterface)
+      Interfaces.push_back({Before.locate(Found.Where), '`' + Owner + '`',
+                            "its external type changes; rebuild its users"});
+  }
+  llvm::append_range(NeverRan, Interfaces);
+  return NeverRan;
+}
+
+} // namespace amp

@@ -1,0 +1,89 @@
+// report.json; docs/formats.md has the schema.
+#include "amp/report/Report.h"
+
+#include <nlohmann/json.hpp>
+
+namespace amp {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+template <typename Enum>
+const char *nameOf(Enum Value, std::initializer_list<const char *> Names) {
+  return Names.begin()[static_cast<size_t>(Value)];
+}
+
+template <typename T> Json listOf(const std::vector<T> &Entries);
+
+Json describe(const Remark &Said) {
+  return {{"file", Said.Where.File},
+          {"line", Said.Where.Line},
+          {"column", Said.Where.Column},
+          {"subject", Said.Subject},
+          {"text", Said.Text}};
+}
+
+Json describe(const FieldSummary &Field) {
+  return {{"name", Field.Name},
+          {"treatment", nameOf(Field.Treatment, {"compared", "exact",
+                                                 "round-off", "clock",
+                                                 "ignored"})},
+          {"count", Field.Count}};
+}
+
+Json describe(const Measurement &Row) {
+  Json Entry = {{"version", Row.Version},
+                {"passed", Row.Judged.passed()},
+                {"error", Row.Judged.Error},
+                {"worstField", Row.Judged.WorstField},
+                {"veto", Row.Judged.Veto},
+                {"speedUp", nullptr}};
+  if (Row.Speed)
+    Entry["speedUp"] = {{"estimate", Row.Speed->Estimate},
+                        {"low", Row.Speed->Low},
+                        {"high", Row.Speed->High},
+                        {"originalSeconds", Row.Speed->OriginalSeconds},
+                        {"seconds", Row.Speed->Seconds},
+                        {"repeats", Row.Speed->Repeats}};
+  return Entry;
+}
+
+Json describe(const InputReport &Input) {
+  return {{"command", Input.Command},
+          {"check", Input.IsCheck},
+          {"fields", listOf(Input.Fields)},
+          {"versions", listOf(Input.Versions)}};
+}
+
+template <typename T> Json listOf(const std::vector<T> &Entries) {
+  Json List = Json::array();
+  for (const T &Entry : Entries)
+    List.push_back(describe(Entry));
+  return List;
+}
+
+} // namespace
+
+std::string toJson(const Report &Found) {
+  Json Whole = {
+      {"format", "amp-report"},
+      {"version", 1},
+      {"command", "tune"},
+      {"goal", nameOf(Found.Aim, {"speed", "accuracy"})},
+      {"tolerance", Found.Tolerance},
+      {"timedFunction", Found.TimedFunction ? Json(*Found.TimedFunction) : Json()},
+      {"outcome", nameOf(Found.Result,
+                         {"patched", "no-worthwhile-change", "goal-not-met"})},
+      {"explanation", Found.Explanation},
+      {"inputs", listOf(Found.Inputs)},
+      {"changed", listOf(Found.Changed)},
+      {"stayed", listOf(Found.Stayed)},
+      {"toReview", listOf(Found.ToReview)},
+      {"edits", Found.Edits},
+      {"files", Found.Files},
+      {"builds", Found.Builds},
+      {"seconds", Found.Seconds}};
+  return Whole.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+} // namespace amp

@@ -1,0 +1,104 @@
+// The final screen.
+#include "amp/report/Changes.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace amp {
+namespace {
+
+/// The first line, made safe: program output must not drive the terminal.
+std::string plain(std::string Text) {
+  Text.erase(std::min(Text.find('\n'), Text.size()));
+  std::replace_if(
+      Text.begin(), Text.end(),
+      [](unsigned char C) { return C < ' ' || C == 0x7f; }, ' ');
+  return Text;
+}
+
+std::string headlineOf(const Report &Found) {
+  std::string Standard = fmt::format(
+      "within {:g} of {}", Found.Tolerance,
+      Found.Aim == Goal::Speed ? "the original" : "the reference run");
+  if (Found.Result == Outcome::GoalNotMet)
+    return fmt::format("The results cannot be brought {}: {}.", Standard,
+                       Found.Explanation);
+  if (Found.Result == Outcome::NoWorthwhileChange)
+    return fmt::format("No worthwhile change: {}.", Found.Explanation);
+  const auto &Speed =
+      Found.Inputs.front().Versions[Found.Aim == Goal::Accuracy].Speed;
+  return fmt::format("Verified patch: {:.2f}x the speed{}, {} on {}.",
+                     Speed->Estimate,
+                     Found.TimedFunction ? " in " + *Found.TimedFunction : "",
+                     Standard, countOf(Found.Inputs.size(), "input"));
+}
+
+std::string describeFields(const InputReport &Input, size_t Most) {
+  std::vector<std::string> Compared, Ignored;
+  for (const FieldSummary &Field : Input.Fields)
+    (Field.Treatment == FieldSummary::Clock ||
+             Field.Treatment == FieldSummary::Ignored
+         ? Ignored
+         : Compared)
+        .push_back(plain(Field.str()));
+  std::string Text;
+  for (auto [Title, Names] : {std::pair("compared", llvm::ArrayRef(Compared)),
+                              std::pair("ignored", llvm::ArrayRef(Ignored))})
+    if (!Names.empty())
+      Text += fmt::format(
+          "  {:<12}{}{}\n", Title, llvm::join(Names.take_front(Most), "; "),
+          Names.size() > Most ? fmt::format("; and {} more", Names.size() - Most)
+                              : "");
+  return Text;
+}
+
+std::string describe(const Measurement &Row) {
+  const auto &[Version, Judged, Speed] = Row;
+  std::string Timing =
+      Speed ? fmt::format("{:.2f}x ({:.2f} to {:.2f})", Speed->Estimate,
+                          Speed->Low, Speed->High)
+            : "";
+  std::string Error = !Judged.passed() ? "fails: " + Judged.Veto
+                      : Judged.Error == 0
+                          ? "no error"
+                          : fmt::format("error {:.1e} in {}", Judged.Error,
+                                        Judged.WorstField);
+  return fmt::format("  {:<12}{:<24}{}\n", Version, Timing,
+                     plain(Error));
+}
+
+} // namespace
+
+std::string toText(std::string_view Title, const std::vector<Remark> &Remarks,
+                     size_t Most) {
+  if (Remarks.empty())
+    return "";
+  std::string Text = fmt::format("{}\n", Title);
+  for (const auto &[Where, Subject, Said] : llvm::ArrayRef(Remarks).take_front(Most))
+    Text += plain(fmt::format("  {}:{}: {}: {}", Where.File, Where.Line, Subject,
+                              Said)) +
+            '\n';
+  if (Remarks.size() > Most)
+    Text += fmt::format("  and {} more in the report\n", Remarks.size() - Most);
+  return Text + '\n';
+}
+
+std::string toText(const Report &Found, size_t MostRemarks) {
+  std::string Text = plain(headlineOf(Found)) + '\n';
+  for (const InputReport &Input : Found.Inputs) {
+    Text += fmt::format("\n{} {}\n", Input.IsCheck ? "Check" : "Run",
+                        plain(Input.Command));
+    Text += describeFields(Input, MostRemarks);
+    for (const Measurement &Row : Input.Versions)
+      Text += describe(Row);
+  }
+  Text += '\n' + toText(fmt::format("Changed, by {} in {}",
+                               countOf(Found.Edits, "edit"),
+                               countOf(Found.Files, "file")),
+                   Found.Changed, MostRemarks);
+  Text += toText("Stayed", Found.Stayed, MostRemarks);
+  Text += toText("To review", Found.ToReview, MostRemarks);
+  return Text + fmt::format("{} in {:.0f} s. Ranges are 95% intervals.\n",
+                            countOf(Found.Builds, "build"), Found.Seconds);
+}
+
+} // namespace amp

@@ -1,0 +1,123 @@
+#include "amp/search/Explore.h"
+
+#include <numeric>
+
+namespace amp {
+namespace {
+
+/// Below this share of the work, a gain would drown in the noise of timing.
+constexpr double NegligibleShare = 0.005;
+/// In bits that an offer is expected to lose.
+constexpr double HighRisk = 16;
+
+using Ranking = std::vector<size_t>;
+
+double workOf(llvm::ArrayRef<Offer> Open, llvm::ArrayRef<size_t> Some) {
+  return std::accumulate(
+      Some.begin(), Some.end(), 0.0,
+      [&](double Sum, size_t Each) { return Sum + Open[Each].Work; });
+}
+
+/// Those of the offers that the filter keeps, the most work first.
+Ranking rank(llvm::ArrayRef<Offer> Open, const Subset &Among,
+             llvm::function_ref<bool(const Offer &)> Keeps) {
+  Ranking Ranked;
+  llvm::copy_if(Among, std::back_inserter(Ranked),
+                [&](size_t Each) { return Keeps(Open[Each]); });
+  llvm::sort(Ranked, [&](size_t A, size_t B) {
+    return std::pair(-Open[A].Work, A) < std::pair(-Open[B].Work, B);
+  });
+  return Ranked;
+}
+
+/// Takes or drops offers for as long as the result passes: all at once if it
+/// can, and otherwise by halves.
+struct Bisection {
+  llvm::ArrayRef<Offer> Open;
+  Trial Try;
+  Subset Current;
+  Explored Found;
+
+  Error toggle(llvm::ArrayRef<size_t> Some) {
+    if (Some.empty())
+      return Error::success();
+    Subset Next = Current;
+    for (size_t Each : Some)
+      if (!Next.erase(Each))
+        Next.insert(Each);
+    std::string Veto = AMP_TRY(Try(Next));
+    if (Veto.empty()) {
+      Current = std::move(Next);
+      return Error::success();
+    }
+    if (Some.size() == 1) {
+      Found.Vetoes[Some.front()] = Veto;
+      return Error::success();
+    }
+    // Halving by work reaches the offers that matter in the fewest trials.
+    size_t Half = 1;
+    for (double Whole = workOf(Open, Some);
+         Half < Some.size() / 2 &&
+         2 * workOf(Open, Some.take_front(Half)) <= Whole;)
+      ++Half;
+    AMP_CHECK(toggle(Some.take_front(Half)));
+    return toggle(Some.drop_front(Half));
+  }
+
+  void keepCurrent() {
+    if (!Current.empty() && !llvm::is_contained(Found.Passing, Current))
+      Found.Passing.insert(Found.Passing.begin(), Current);
+  }
+};
+
+} // namespace
+
+Subset everyOffer(llvm::ArrayRef<Offer> Open) {
+  auto All = llvm::seq<size_t>(0, Open.size());
+  return {All.begin(), All.end()};
+}
+
+Subset hotOffers(llvm::ArrayRef<Offer> Open) {
+  Ranking Hot = rank(Open, everyOffer(Open), [](auto &) { return true; });
+  for (double Spare = NegligibleShare * workOf(Open, Hot);
+       !Hot.empty() && (Spare -= Open[Hot.back()].Work) >= 0;)
+    Hot.pop_back();
+  return {Hot.begin(), Hot.end()};
+}
+
+Expected<Explored> takeWhatPasses(llvm::ArrayRef<Offer> Open, Trial Try) {
+  Subset Hot = hotOffers(Open);
+  if (Hot.empty())
+    return Explored();
+  if (AMP_TRY(Try(everyOffer(Open))).empty())
+    return Explored{{everyOffer(Open)}};
+  if (AMP_TRY(Try(Hot)).empty())
+    return Explored{{Hot}};
+  Bisection Search{Open, Try};
+  for (bool Risky : {false, true}) {
+    AMP_CHECK(Search.toggle(rank(Open, Hot, [&](const Offer &Each) {
+      return (Each.Risk >= HighRisk) == Risky;
+    })));
+    Search.keepCurrent();
+  }
+  return std::move(Search.Found);
+}
+
+Expected<Explored> dropWhatIsNeedless(llvm::ArrayRef<Offer> Open, Trial Try) {
+  Subset All = everyOffer(Open);
+  if (Open.empty() || !AMP_TRY(Try(All)).empty())
+    return Explored();
+  Bisection Search{Open, Try, All};
+  Search.keepCurrent();
+  AMP_CHECK(Search.toggle(
+      rank(Open, All, [](const Offer &Each) { return Each.MovesMemory; })));
+  Search.keepCurrent();
+  for (bool Risky : {false, true})
+    AMP_CHECK(Search.toggle(rank(Open, All, [&](const Offer &Each) {
+      return !Each.MovesMemory && (Each.Risk >= HighRisk) == Risky;
+    })));
+  Search.keepCurrent();
+  return std::move(Search.Found);
+}
+
+} // namespace amp

@@ -1,0 +1,234 @@
+#include "Trials.h"
+#include "amp/analysis/Audit.h"
+#include "amp/model/Uses.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace amp {
+namespace {
+
+/// Instrumented code can be hundreds of times slower, and is not what hangs.
+RunOptions instrumentedRunOf(const Baseline &Base) {
+  return {.Command = Base.Command,
+          .TimeLimit = 100 * Base.timeLimit(),
+          .Seeds = Base.Results.original().Seeds};
+}
+
+bool hasRoundOff(const Baseline &Base) {
+  return llvm::any_of(Base.Results.fields(), [](const FieldSummary &Field) {
+    return Field.Treatment == FieldSummary::RoundOff;
+  });
+}
+
+} // namespace
+
+double Candidate::error(size_t Inputs) const {
+  double Worst = 0;
+  for (const Verdict &Each : llvm::ArrayRef(Verdicts).take_front(Inputs))
+    Worst = std::max(Worst, Each.Error);
+  return Worst;
+}
+
+Expected<Trials> Trials::start(Workspace &Space, const TuneRequest &Request,
+                               const Extractor &Extract, Progress &Display) {
+  Trials Lab(Space, Request, Extract, Display);
+  Display.step("building the original");
+  Lab.OriginalBuild = AMP_TRY(Space.requireBuild());
+  ++Lab.Builds;
+  Display.step("reading the sources");
+  Lab.Original = AMP_TRY(Extract(Lab.OriginalBuild));
+  if (Request.TimedFunction)
+    AMP_CHECK(Lab.addTimer(*Request.TimedFunction));
+  for (const std::string &Command :
+       llvm::concat<const std::string>(Request.Runs, Request.Checks)) {
+    Display.step("running the original: " + Command);
+    Lab.Inputs.push_back(AMP_TRY(
+        takeBaseline(Space, Lab.OriginalBuild, Command, Request.Wanted)));
+  }
+  AMP_CHECK(Lab.profile());
+  return Lab;
+}
+
+Error Trials::addTimer(const std::string &Name) {
+  std::vector<Id<Function>> Entries;
+  std::set<Span> Braces;
+  for (Id<Function> Each : Original.Functions.ids()) {
+    const Function &F = Original.Functions[Each];
+    if (F.Name != Name && !F.Name.ends_with("::" + Name))
+      continue;
+    for (const Definition &Body : F.Definitions) {
+      if (!Body.OpeningBrace || Original.Files[Body.OpeningBrace.File].IsReadOnly)
+        return fail("--time: `{}` is defined by a macro, by the build or "
+                    "outside the tree; name a function that calls it",
+                    Name);
+      Entries.push_back(Each);
+      Braces.insert(Body.OpeningBrace);
+    }
+  }
+  if (Entries.empty())
+    return fail("--time: this build defines no function `{}`", Name);
+  Timed = reachableFrom(Original, Uses(Original), Entries);
+
+  std::set<Id<SourceFile>> Declared;
+  for (auto [File, Begin, End] : Braces) {
+    uint32_t Top = Original.Files[File].Text.starts_with("\xef\xbb\xbf") ? 3 : 0;
+    if (Declared.insert(File).second)
+      TimerEdits.push_back(
+          {{File, Top, Top}, std::string(TimerDeclarations) + "\n#line 1\n"});
+    TimerEdits.push_back({{File, End, End}, std::string(TimerStatement)});
+  }
+  OriginalBuild = AMP_TRY(build({}, BuildMode::Harness));
+  if (!OriginalBuild.succeeded())
+    return fail("--time: `{}` cannot hold a timer; name a function that calls "
+                "it. {}",
+                Name, OriginalBuild.Failure);
+  return Error::success();
+}
+
+Error Trials::profile() {
+  Display.step("building with shadow values");
+  Profiler Shadowed = AMP_TRY(Profiler::create(Space, {.Reference = true}));
+  ++Builds;
+  bool NeedsReference = Request.Aim == Goal::Accuracy;
+  for (auto [Position, Base] : llvm::enumerate(Inputs)) {
+    bool Steers = Position < Request.Runs.size();
+    Results Own = Base.Results.original();
+    if (Steers || NeedsReference) {
+      Display.step("profiling: " + Base.Command);
+      RunOptions Run = instrumentedRunOf(Base);
+      Results Reference =
+          AMP_TRY(Steers ? Shadowed.run(Run) : Shadowed.runUnrecorded(Run));
+      if (Reference.Ending.How != Exit::Exited)
+        return fail("with shadow values, `{}` {}", Base.Command,
+                    describeFailure(Reference));
+      if (Request.Aim == Goal::Accuracy)
+        AMP_CHECK(Base.Results.aimAt(Reference));
+      else
+        Base.Results.learnRoundOff(Reference);
+      NeedsReference |= hasRoundOff(Base);
+    }
+    OriginalVerdicts.push_back(Base.Results.compare(Own));
+  }
+  Seen = Shadowed.profile();
+  return Error::success();
+}
+
+Expected<Build> Trials::build(std::vector<Edit> Edits, BuildMode Mode) {
+  if (Mode == BuildMode::Harness)
+    Edits.insert(Edits.begin(), TimerEdits.begin(), TimerEdits.end());
+  ++Builds;
+  return Space.build(
+      {.Changes = AMP_TRY(applyEdits(Original, std::move(Edits))), .Mode = Mode});
+}
+
+Candidate &Trials::candidateFor(llvm::ArrayRef<const Offer *> Taken) {
+  Candidate New;
+  for (const Offer *Each : Taken) {
+    New.Chosen.insert(Each->Chosen.begin(), Each->Chosen.end());
+    llvm::append_range(New.UntestedLoads, Each->UntestedLoads);
+  }
+  auto Print = [&]() -> Error {
+    New.Edits =
+        editsBetween(Original, AMP_TRY(applyChoices(Original, New.Chosen)));
+    return applyEdits(Original, New.Edits).takeError();
+  };
+  if (Error Failure = Print()) {
+    New.Veto = llvm::toString(std::move(Failure));
+    return Refused.emplace_back(std::move(New));
+  }
+  // Of two plans for one patch, the shorter says more.
+  auto [Known, IsNew] = Candidates.try_emplace(New.Edits, New);
+  if (!IsNew && New.Chosen.size() < Known->second.Chosen.size())
+    Known->second.Chosen = std::move(New.Chosen);
+  return Known->second;
+}
+
+Expected<Verdict> Trials::perturb(const std::vector<SiteId> &Loads,
+                                  size_t Input) {
+  auto [Known, IsNew] = Perturbations.try_emplace({Loads, Input});
+  if (!IsNew)
+    return Known->second;
+  Display.step("disturbing values that never had to round");
+  if (!Perturbed) {
+    Perturbed = AMP_TRY(Perturber::create(Space));
+    ++Builds;
+  }
+  const Baseline &Base = Inputs[Input];
+  RunOptions Run = instrumentedRunOf(Base);
+  Run.TimeLimit = 3 * Base.timeLimit();
+  return Known->second =
+             Base.Results.compare(AMP_TRY(Perturbed->run(Run, Loads)));
+}
+
+Error Trials::judge(Candidate &Tried, size_t Count) {
+  while (Tried.Veto.empty() && Tried.Verdicts.size() < Count) {
+    size_t Input = Tried.Verdicts.size();
+    Verdict Judged = AMP_TRY(tryCandidate(Space, Tried.Built, Inputs[Input]));
+    if (Judged.passed() && !Tried.UntestedLoads.empty())
+      if (Verdict Rounded = AMP_TRY(perturb(Tried.UntestedLoads, Input));
+          !Rounded.passed())
+        Judged.Veto = "on values that float must round, " + Rounded.Veto;
+    if (!Judged.passed())
+      Tried.Veto = Inputs.size() > 1 ? fmt::format("{} (`{}`)", Judged.Veto,
+                                                   Inputs[Input].Command)
+                                     : Judged.Veto;
+    Tried.Verdicts.push_back(std::move(Judged));
+  }
+  return Error::success();
+}
+
+Error Trials::steer(Candidate &Tried) {
+  if (!Tried.Veto.empty() || !Tried.Verdicts.empty())
+    return Error::success();
+  Display.step(fmt::format("trying a candidate of {} edit{} (build {})",
+                           Tried.Edits.size(),
+                           Tried.Edits.size() == 1 ? "" : "s", Builds + 1));
+  Tried.Built = Tried.Edits.empty()
+                    ? OriginalBuild
+                    : AMP_TRY(build(Tried.Edits, BuildMode::Harness));
+  std::vector<Warning> Added =
+      newWarnings(OriginalBuild.Warnings, Tried.Built.Warnings);
+  if (Tried.Built.succeeded() && !Added.empty())
+    Tried.Veto = "the compiler has a new warning: " + Added.front().str();
+  return judge(Tried, Request.Runs.size());
+}
+
+Error Trials::qualify(Candidate &Finalist) {
+  AMP_CHECK(steer(Finalist));
+  Display.step("checking a finalist");
+  return judge(Finalist, Inputs.size());
+}
+
+Error Trials::verifyAsIs(Candidate &Winner) {
+  Display.step("verifying the patch as it is");
+  if (!PlainOriginal)
+    PlainOriginal = AMP_TRY(build({}, BuildMode::Plain));
+  Build Plain = AMP_TRY(build(Winner.Edits, BuildMode::Plain));
+  for (const Baseline &Base : Inputs)
+    if (Winner.Veto.empty())
+      Winner.Veto = AMP_TRY(tryAsIs(Space, *PlainOriginal, Plain, Base)).Veto;
+  if (!Winner.Veto.empty())
+    return Error::success();
+
+  Display.step("auditing the patch");
+  Program Planned = AMP_TRY(applyChoices(Original, Winner.Chosen));
+  Expected<Program> Reparsed = Extract(Plain);
+  if (Error Failure = Reparsed ? audit(Planned, Winner.Edits, *Reparsed)
+                               : Reparsed.takeError())
+    Winner.Veto = "the audit failed: " + llvm::toString(std::move(Failure));
+  return Error::success();
+}
+
+Expected<std::vector<SpeedUp>> Trials::time(llvm::ArrayRef<Candidate *> Timed,
+                                            std::vector<std::string> Commands) {
+  Display.step("timing: " + llvm::join(Commands, "; "));
+  std::vector<Build> Built;
+  for (const Candidate *Each : Timed)
+    Built.push_back(Each->Built);
+  return measureSpeedUps(Space, OriginalBuild, Built,
+                         {.Commands = std::move(Commands),
+                          .UseTimer = !TimerEdits.empty(),
+                          .Budget = 2.0 * (Timed.size() + 1)});
+}
+
+} // namespace amp

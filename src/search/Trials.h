@@ -1,0 +1,82 @@
+// Builds, runs and judges candidates, each at most once.
+#pragma once
+
+#include "amp/emit/Printer.h"
+#include "amp/profile/Profiler.h"
+#include "amp/search/Tune.h"
+#include "amp/trial/Baseline.h"
+
+namespace amp {
+
+struct Candidate {
+  Choices Chosen;
+  std::vector<Edit> Edits;
+  /// Why it is not acceptable; empty while nothing speaks against it.
+  std::string Veto;
+  Build Built;
+  /// One for each input that it has been run on: the runs, then the checks.
+  std::vector<Verdict> Verdicts;
+  std::vector<SiteId> UntestedLoads;
+  
+
+  /// The worst over its first inputs.
+  double error(size_t Inputs = SIZE_MAX) const;
+};
+
+class Trials {
+public:
+  /// Builds and parses the original, takes its results, and profiles it.
+  static Expected<Trials> start(Workspace &Space, const TuneRequest &Request,
+                                const Extractor &Extract, Progress &Display);
+
+  /// The candidate for some offers, not yet built. Offers that give the same
+  /// edits give the same candidate.
+  Candidate &candidateFor(llvm::ArrayRef<const Offer *> Taken);
+  /// Builds it and judges it on the inputs that steer the search.
+  Error steer(Candidate &Tried);
+  /// Also judges it on the check inputs.
+  Error qualify(Candidate &Finalist);
+  /// Builds and runs the patch with nothing of ours in it, and audits it.
+  Error verifyAsIs(Candidate &Winner);
+  
+
+  Expected<std::vector<SpeedUp>> time(llvm::ArrayRef<Candidate *> Timed,
+                                      std::vector<std::string> Commands);
+
+  Program Original;
+  Profile Seen;
+  /// The functions whose time counts; empty for all.
+  std::set<Id<Function>> Timed;
+  /// The runs, then the checks.
+  std::vector<Baseline> Inputs;
+  /// The original against each input's standard.
+  std::vector<Verdict> OriginalVerdicts;
+  unsigned Builds = 0;
+
+private:
+  Trials(Workspace &Space, const TuneRequest &Request, const Extractor &Extract,
+         Progress &Display)
+      : Space(Space), Request(Request), Extract(Extract), Display(Display) {}
+
+  Error addTimer(const std::string &Name);
+  Error profile();
+  Expected<Build> build(std::vector<Edit> Edits, BuildMode Mode);
+  Error judge(Candidate &Tried, size_t Count);
+  Expected<Verdict> perturb(const std::vector<SiteId> &Loads, size_t Input);
+
+  Workspace &Space;
+  const TuneRequest &Request;
+  const Extractor &Extract;
+  Progress &Display;
+
+  Build OriginalBuild;
+  std::optional<Build> PlainOriginal;
+  std::vector<Edit> TimerEdits;
+  std::map<std::vector<Edit>, Candidate> Candidates;
+  /// Those that the passes refused, which have no edits to be known by.
+  std::deque<Candidate> Refused;
+  std::optional<Perturber> Perturbed;
+  std::map<std::pair<std::vector<SiteId>, size_t>, Verdict> Perturbations;
+};
+
+} // namespace amp

@@ -1,0 +1,46 @@
+#include "amp/strategy/Plan.h"
+
+#include <nlohmann/json.hpp>
+
+namespace amp {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::string_view FormatName = "amp-plan";
+constexpr unsigned Version = 1;
+
+} // namespace
+
+std::string toJson(const Plan &Made) {
+  Json Whole = {{"format", FormatName},
+                {"version", Version},
+                {"sources", Made.Sources},
+                {"choices", Json::array()}};
+  for (const auto &[Strategy, Action, Subject] : Made.Chosen)
+    Whole["choices"].push_back(
+        {{"strategy", Strategy}, {"action", Action}, {"subject", Subject}});
+  return Whole.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Expected<Plan> readPlan(const Path &File) try {
+  Json Whole = Json::parse(AMP_TRY(readFile(File)));
+  if (Whole.at("format") != FormatName)
+    return fail("{} is not a plan; `tune` and `rewrite` write plan.json",
+                File.string());
+  if (Whole.at("version") != Version)
+    return fail("{} is a plan of version {}, and this program reads version {}",
+                File.string(), Whole["version"].dump(), Version);
+  Plan Read{Whole.at("sources")};
+  for (const Json &Each : Whole.at("choices").get<std::vector<Json>>())
+    Read.Chosen.insert(
+        {Each.at("strategy"), Each.at("action"), Each.at("subject")});
+  return Read;
+} catch (const Json::exception &Fault) {
+  return fail("{} is a damaged plan ({}); make a new one with `amp-rewrite "
+              "tune`",
+              File.string(),
+              llvm::StringRef(Fault.what()).split("] ").second.str());
+}
+
+} // namespace amp

@@ -1,0 +1,29 @@
+//! pinned start: clock
+//! pinned count: whole numbers
+//! pinned best: beyond float's range
+//! pinned whole: `modf`
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <sys/time.h>
+
+static double now(void) {
+  struct timeval t;
+  gettimeofday(&t, NULL);
+  return t.tv_sec + 1e-6 * t.tv_usec;
+}
+
+int main(void) {
+  double start = now();
+  double count = 0;
+  double best = DBL_MAX;
+  double whole;
+  double x = 0.7; //> float x = 0.7f;
+  for (int i = 0; i < 3; i++) {
+    count += 1;
+    best = fmin(best, x + 1e-300);
+    x = x * (1.0 - 0.999999); //> x = (float)(x * (1.0 - 0.999999));
+  }
+  double elapsed = now() - start; //> float elapsed = (float)(now() - start);
+  printf("%g %g %g %d\n", count, best, modf(x, &whole), elapsed < 100);
+}

@@ -2,7 +2,8 @@
 file(GLOB ClangSources CONFIGURE_DEPENDS
   parse/*.cpp extract/*.cpp instrument/*.cpp)
 add_library(amp-frontend STATIC ${ClangSources})
-target_include_directories(amp-frontend PUBLIC .)
+target_include_directories(amp-frontend PUBLIC .
+  PRIVATE ${PROJECT_SOURCE_DIR}/profiler-rt)
 target_compile_definitions(amp-frontend PRIVATE
   AMP_CLANG_RESOURCE_DIR="${AMP_CLANG_RESOURCE_DIR}")
 target_link_libraries(amp-frontend PUBLIC amp-core clang-cpp)

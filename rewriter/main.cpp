@@ -1,8 +1,9 @@
 #include "amp/trial/Shim.h"
 #include "commands/Commands.h"
+#include "instrument/Instrument.h"
 
 int main(int Argc, char **Argv) {
   if (amp::startedAsShim())
-    return amp::runShim(Argc, Argv);
+    return amp::runShim(Argc, Argv, amp::instrumentUnit);
   return amp::runCommandLine(Argc, Argv);
 }

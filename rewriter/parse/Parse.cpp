@@ -91,6 +91,21 @@ Expected<std::vector<std::string>> flagsFromCompiler(const Compilation &Unit) {
   return Flags;
 }
 
+/// Clang's stdatomic.h defers to a later one, and gcc's is not for Clang.
+class WithoutGccAtomics : public llvm::vfs::ProxyFileSystem {
+public:
+  using ProxyFileSystem::ProxyFileSystem;
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+  openFileForRead(const Twine &File) override {
+    std::string Name = File.str();
+    if (Name.ends_with("/stdatomic.h") && StringRef(Name).contains("/gcc/") &&
+        !StringRef(Name).contains("/c++/"))
+      return std::make_error_code(std::errc::no_such_file_or_directory);
+    return ProxyFileSystem::openFileForRead(File);
+  }
+};
+
 /// Swaps the identity macros at each border between project and other files.
 class IdentitySwitch : public PPCallbacks {
 public:
@@ -162,7 +177,7 @@ Error parseUnit(const Compilation &Unit, const Path &Root,
                  {"-x", Unit.IsCxx ? "c++" : "c", Unit.Source.string()});
 
   IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk =
-      llvm::vfs::createPhysicalFileSystem();
+      new WithoutGccAtomics(llvm::vfs::createPhysicalFileSystem().release());
   Disk->setCurrentWorkingDirectory(Unit.Directory.string());
   auto Files =
       llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Disk);

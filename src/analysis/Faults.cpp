@@ -79,7 +79,8 @@ bool hasFault(const SiteProfile &Site, Fault Kind, const Thresholds &Limits) {
   case Fault::Cancellation:
     return Site.MaxCancelledBits > Limits.CancelledBits;
   case Fault::Range:
-    return Site.Infinities || Site.MaxMagnitude > Limits.Largest ||
+    return Site.Infinities || Site.Underflows ||
+           Site.MaxMagnitude > Limits.Largest ||
            (Site.MinMagnitude != 0 && Site.MinMagnitude < Limits.Smallest);
   }
   llvm_unreachable("every fault is handled");

@@ -7,41 +7,28 @@ namespace {
 
 auto keyOf(const SiteProfile &Site) { return std::pair(Site.Id, Site.Native); }
 
-/// Adds samples that each stand for `Weight` times as many instances.
-void add(Histogram &Into, const Histogram &More, double Weight) {
+void add(Histogram &Into, const Histogram &More) {
   Into.resize(std::max(Into.size(), More.size()));
   for (auto [Sum, Count] : llvm::zip(Into, More))
-    Sum += static_cast<uint64_t>(Count * Weight + 0.5);
-}
-
-double sampleRate(const SiteProfile &Site) {
-  return Site.Count ? static_cast<double>(Site.Sampled) / Site.Count : 0;
+    Sum += Count;
 }
 
 void merge(SiteProfile &Into, SiteProfile More) {
-  // The sparser sample is scaled up, or short runs would outvote long ones.
-  if (sampleRate(More) > sampleRate(Into))
-    std::swap(Into, More);
-  double Weight = More.Sampled ? sampleRate(Into) / sampleRate(More) : 1;
-  add(Into.RoundOff, More.RoundOff, Weight);
-  add(Into.ExponentGap, More.ExponentGap, Weight);
-  add(Into.Cancelled, More.Cancelled, Weight);
-  Into.Sampled += static_cast<uint64_t>(More.Sampled * Weight + 0.5);
+  add(Into.RoundOff, More.RoundOff);
+  add(Into.ExponentGap, More.ExponentGap);
+  add(Into.Cancelled, More.Cancelled);
+  Into.Sampled += More.Sampled;
 
-  // Small integers leave open whether a site holds large ones.
-  auto MayHoldLarge = [](const SiteProfile &Site) {
-    return Site.HoldsLargeIntegers || !Site.HasFractions;
-  };
+  Into.HasFractions |= More.HasFractions;
   Into.HoldsLargeIntegers =
       (Into.HoldsLargeIntegers || More.HoldsLargeIntegers) &&
-      MayHoldLarge(Into) && MayHoldLarge(More);
-  Into.HasFractions |= More.HasFractions;
-
+      !Into.HasFractions;
   Into.Count += More.Count;
   Into.Inexact += More.Inexact;
   Into.NaNs += More.NaNs;
   Into.Infinities += More.Infinities;
   Into.Subnormals += More.Subnormals;
+  Into.Underflows += More.Underflows;
   Into.Flips += More.Flips;
   if (Into.MinMagnitude == 0 ||
       (More.MinMagnitude != 0 && More.MinMagnitude < Into.MinMagnitude))

@@ -256,6 +256,7 @@ Expected<int> Shim::compile(const Argument &Source, const Path &Object,
                       realName(Spelled.parent_path()) / Spelled.filename(),
                       Line.wordsOf(Argument::Flag),
                       isCxxSource(Compiler, Source)};
+  Unit.SourceAsTyped = Source.Value;
 
   // We always need a depfile, and pass it on if the build asks for one.
   Words Command = Unit.Flags;

@@ -21,7 +21,8 @@ enum class Operation : uint8_t {
   Load, ///< A read of a double; only `Inexact` is recorded, as 0 or not.
 };
 
-/// How many instances had each value, from 0 up. It may hold only a sample.
+/// How many instances had each value, from 0 up. Where only some were
+/// looked at, each counts for those that were skipped before it.
 using Histogram = std::vector<uint64_t>;
 
 /// One execution of a site.
@@ -77,6 +78,8 @@ struct SiteProfile {
   uint64_t NaNs = 0;
   uint64_t Infinities = 0;
   uint64_t Subnormals = 0;
+  /// Products, quotients and narrowings that came to zero from no zero.
+  uint64_t Underflows = 0;
   /// Comparisons and integer conversions that the shadows decide differently.
   uint64_t Flips = 0;
   /// The instance with the largest error, or the first that flipped.

@@ -29,6 +29,9 @@ public:
   /// As `run`, but leaves the profile as it is.
   Expected<Results> runUnrecorded(const RunOptions &Run);
 
+  /// Changes `ProfilerOptions::Reference` for the runs to come.
+  void printShadows(bool Reference);
+
   const Profile &profile() const;
   const Build &build() const;
 

@@ -16,6 +16,8 @@ struct Compilation {
   bool IsCxx = false;
   /// Its external symbols are the interface of a shared library.
   bool InSharedLibrary = false;
+  /// As the command line has it, and so as `__FILE__` gives it.
+  std::string SourceAsTyped;
 };
 
 } // namespace amp

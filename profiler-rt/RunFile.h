@@ -1,0 +1,81 @@
+// The file in which a run leaves what it sees. Every process maps it and keeps
+// its counts there, so nothing is lost however the process ends.
+//
+//   AmpRun | the AmpChosenLoads | blocks, each at a multiple of AmpAlignment
+//   block:   AmpBlock | marks | AmpSites | AmpFacts
+#pragma once
+
+#include "Interface.h"
+
+#include <stdint.h>
+
+enum { AmpAlignment = 1 << 16, AmpEdgeCapacity = 1 << 19 };
+
+/// What kept a process from recording everything.
+enum AmpTrouble { AmpNoTrouble, AmpNoSpace, AmpTooManyEdges };
+
+typedef struct {
+  uint32_t Reference, ExactHistograms, Precision, ChosenLoads;
+  uint32_t Trouble;
+  uint32_t LastTag;
+  uint64_t End;
+} AmpRunHead;
+
+typedef struct {
+  AmpRunHead Head;
+  /// A hash set of a consumer's tag, shifted up, with its producer's.
+  uint64_t Edges[AmpEdgeCapacity];
+} AmpRun;
+
+typedef struct {
+  uint64_t Unit, Index;
+} AmpChosenLoad;
+
+/// What one thread at a time has seen of one unit.
+typedef struct {
+  uint64_t Unit; ///< Its key; written last, and 0 until then.
+  uint32_t FirstTag;
+} AmpBlock;
+
+typedef struct {
+  double Operands[3], Result, Shadow;
+  uint32_t Origin;
+  uint32_t Count; ///< Of the operands; 0 while there is no instance.
+} AmpInstance;
+
+enum { AmpRoundOffBins = 32, AmpGapBins = 64, AmpCancelledBins = 54 };
+
+typedef struct AmpFacts {
+  /// The count is `Granted` less the site's `Left`.
+  uint64_t Granted;
+  double Min, Max;
+  uint8_t Inexact, HasFractions, MaxCancelled;
+  /// The instances that the next sample stands for, less one.
+  uint32_t Skipped;
+  uint64_t Sampled;
+  double MaxError;
+  uint64_t NaNs, Infinities, Subnormals, Underflows, Flips;
+  AmpInstance Worst, MostCancelled;
+  uint64_t RoundOff[AmpRoundOffBins], Gap[AmpGapBins],
+      Cancelled[AmpCancelledBins];
+} AmpFacts;
+
+static inline uint64_t amp_round_up(uint64_t Size, uint64_t Step) {
+  return (Size + Step - 1) / Step * Step;
+}
+
+/// From the start of a block.
+static inline uint64_t amp_sites_offset(uint64_t Loads) {
+  return amp_round_up(sizeof(AmpBlock) + Loads * sizeof(AmpMark), 64);
+}
+
+static inline uint64_t amp_block_size(uint64_t Sites, uint64_t Loads) {
+  return amp_round_up(amp_sites_offset(Loads) +
+                          Sites * (sizeof(AmpSite) + sizeof(AmpFacts)),
+                      AmpAlignment);
+}
+
+static inline uint64_t amp_first_block(uint64_t ChosenLoads) {
+  return amp_round_up(sizeof(AmpRun) + ChosenLoads * sizeof(AmpChosenLoad),
+                      AmpAlignment);
+}

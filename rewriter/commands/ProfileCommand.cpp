@@ -1,0 +1,81 @@
+// amp-rewrite profile: says where a program loses digits.
+#include "amp/analysis/Findings.h"
+#include "amp/profile/ProfileJson.h"
+#include "amp/profile/Profiler.h"
+#include "amp/report/Progress.h"
+#include "commands/Commands.h"
+#include "commands/OutputFolder.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace amp {
+namespace {
+
+/// Prints the first entries, and says how many are left out.
+template <typename T>
+void printSome(const std::vector<T> &Entries, size_t Most, auto TextOf) {
+  for (const T &Entry : llvm::ArrayRef(Entries).take_front(Most))
+    fmt::print("{}", TextOf(Entry));
+  if (Entries.size() > Most)
+    fmt::print("... and {} more\n", Entries.size() - Most);
+}
+
+void report(const Profile &Seen, const Path &File) {
+  std::vector<Finding> Found = findingsOf(Seen);
+  printSome(Found, 50, toDiagnostic);
+  printSome(Seen.Uninstrumented, 20, [](const NativePlace &Place) {
+    return fmt::format("{}: note: not profiled: {}\n", Place.Where.str(),
+                       Place.Reason);
+  });
+  uint64_t Operations = 0, Sites = 0;
+  for (const SiteProfile &Site : Seen.Sites)
+    if (Site.Op != Operation::Load) {
+      Operations += Site.Count;
+      ++Sites;
+    }
+  auto Counted = [](uint64_t Count, std::string_view Noun) {
+    return fmt::format("{} {}{}", Count, Noun, Count == 1 ? "" : "s");
+  };
+  fmt::print("{} in {} at {}. The profile is {}\n",
+             Counted(Found.size(), "finding"), Counted(Operations, "operation"),
+             Counted(Sites, "site"), File.string());
+  std::fflush(stdout);
+}
+
+} // namespace
+
+Expected<int> runProfile(const Options &Given) {
+  Progress Steps;
+  Steps.step("Copying the tree");
+  Workspace Space =
+      AMP_TRY(Workspace::create({Given.Directory, Given.Build, {Given.Out}}));
+  Steps.step("Building with instrumentation");
+  Profiler Tool =
+      AMP_TRY(Profiler::create(Space, {Given.Shadow, Given.ExactHistograms}));
+  AMP_CHECK(prepareOutputFolder(Given.Out));
+
+  std::string Failure;
+  for (auto [Index, Line] : llvm::enumerate(Given.Runs)) {
+    Steps.step("Running " + Line);
+    Results Run =
+        AMP_TRY(Tool.run({Line, RunMode::AsIs, Given.TimeoutSeconds}));
+    for (const char *Stream : {"stdout", "stderr"})
+      AMP_CHECK(
+          writeFile(Given.Out / fmt::format("run{}.{}", Index + 1, Stream),
+                    Run.Streams[Stream]));
+    if (!Run.Ending.succeeded()) {
+      Failure = fmt::format("`{}` {}", Line, describeFailure(Run));
+      break;
+    }
+  }
+  Steps.clear();
+
+  Path File = Given.Out / "profile.json";
+  AMP_CHECK(writeFile(File, toJson(Tool.profile())));
+  report(Tool.profile(), File);
+  if (!Failure.empty())
+    return fail("the profile holds only what ran until {}", Failure);
+  return 0;
+}
+
+} // namespace amp

@@ -1,0 +1,171 @@
+#include "Counts.h"
+
+#include "RunFile.h"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+#include <fstream>
+
+namespace amp {
+namespace {
+
+/// A manifest's sites, and its loads.
+std::pair<std::span<const SiteProfile>, std::span<const SiteProfile>>
+split(const Profile &Unit) {
+  auto Middle = llvm::partition_point(Unit.Sites, [](const SiteProfile &Site) {
+    return Site.Op != Operation::Load;
+  });
+  return {{Unit.Sites.begin(), Middle}, {Middle, Unit.Sites.end()}};
+}
+
+Histogram trimmed(std::span<const uint64_t> Bins) {
+  Histogram Counts(Bins.begin(), Bins.end());
+  while (!Counts.empty() && !Counts.back())
+    Counts.pop_back();
+  return Counts;
+}
+
+/// Site ids by the tags that the run gave out.
+using Tags = llvm::DenseMap<uint64_t, SiteId>;
+
+std::optional<Instance> instanceOf(const AmpInstance &Kept, const Tags &Ids) {
+  if (!Kept.Count || Kept.Count > std::size(Kept.Operands))
+    return std::nullopt;
+  return Instance{{Kept.Operands, Kept.Operands + Kept.Count},
+                  Kept.Result,
+                  Kept.Shadow,
+                  Ids.lookup(Kept.Origin)};
+}
+
+void fill(SiteProfile &Site, const AmpFacts &Facts, const Tags &Ids) {
+  Site.Inexact = Facts.Inexact;
+  Site.MinMagnitude = Facts.Min;
+  Site.MaxMagnitude = Facts.Max;
+  Site.HasFractions = Facts.HasFractions;
+  Site.HoldsLargeIntegers =
+      !Facts.HasFractions && Facts.Inexact && Facts.Max > 0x1p24;
+  Site.MaxCancelledBits = Facts.MaxCancelled;
+  Site.MaxError = Facts.MaxError;
+  Site.Sampled = Facts.Sampled;
+  Site.RoundOff = trimmed(Facts.RoundOff);
+  Site.ExponentGap = trimmed(Facts.Gap);
+  Site.Cancelled = trimmed(Facts.Cancelled);
+  Site.NaNs = Facts.NaNs;
+  Site.Infinities = Facts.Infinities;
+  Site.Subnormals = Facts.Subnormals;
+  Site.Underflows = Facts.Underflows;
+  Site.Flips = Facts.Flips;
+  Site.Worst = instanceOf(Facts.Worst, Ids);
+  Site.MostCancelled = instanceOf(Facts.MostCancelled, Ids);
+}
+
+struct Block {
+  const AmpSite *Counters;
+  unsigned FirstTag;
+  std::span<const SiteProfile> Sites, Loads;
+};
+
+/// A process that is killed may leave a block that it never started.
+std::vector<Block> blocksOf(llvm::StringRef Bytes, uint64_t Offset,
+                            const Manifests &Units) {
+  std::vector<Block> Blocks;
+  while (Offset + sizeof(AmpBlock) <= Bytes.size()) {
+    const auto *Head =
+        reinterpret_cast<const AmpBlock *>(Bytes.data() + Offset);
+    auto Unit = Units.find(Head->Unit);
+    if (Unit == Units.end()) {
+      Offset += AmpAlignment;
+      continue;
+    }
+    auto [Sites, Loads] = split(Unit->second);
+    const char *Counters =
+        Bytes.data() + Offset + amp_sites_offset(Loads.size());
+    Offset += amp_block_size(Sites.size(), Loads.size());
+    if (Offset <= Bytes.size())
+      Blocks.push_back({reinterpret_cast<const AmpSite *>(Counters),
+                        Head->FirstTag, Sites, Loads});
+  }
+  return Blocks;
+}
+
+} // namespace
+
+Error startCounts(const Path &File, const RunSettings &Settings,
+                  const Manifests &Units) {
+  llvm::DenseSet<SiteId> Wanted(Settings.PerturbedLoads.begin(),
+                                Settings.PerturbedLoads.end());
+  std::vector<AmpChosenLoad> Chosen;
+  for (const auto &[Key, Unit] : Units)
+    for (auto [Index, Load] : llvm::enumerate(split(Unit).second))
+      if (Wanted.contains(Load.Id))
+        Chosen.push_back({Key, Index});
+
+  AmpRunHead Head = {Settings.Reference, Settings.ExactHistograms,
+                     Settings.Precision, static_cast<uint32_t>(Chosen.size())};
+  Head.End = amp_first_block(Chosen.size());
+  // A new file, since a process of the last run may still have the old one.
+  std::error_code Code;
+  std::filesystem::remove(File, Code);
+  std::ofstream Out(File, std::ios::binary);
+  Out.write(reinterpret_cast<const char *>(&Head), sizeof Head);
+  Out.seekp(sizeof(AmpRun));
+  Out.write(reinterpret_cast<const char *>(Chosen.data()),
+            Chosen.size() * sizeof(AmpChosenLoad));
+  Out.close();
+  std::filesystem::resize_file(File, Head.End, Code);
+  if (!Out || Code)
+    return fail("cannot write {}; is its disk full?", File.string());
+  return Error::success();
+}
+
+Expected<std::vector<SiteProfile>> readCounts(const Path &File,
+                                              const Manifests &Units) {
+  auto Buffer = llvm::MemoryBuffer::getFile(File.string(), false, false);
+  if (!Buffer || (*Buffer)->getBufferSize() < sizeof(AmpRun))
+    return fail("the run removed or cut short {}, which held its counts",
+                File.string());
+  llvm::StringRef Bytes = (*Buffer)->getBuffer();
+  const auto &Run = *reinterpret_cast<const AmpRun *>(Bytes.data());
+  if (Run.Head.Trouble == AmpNoSpace)
+    return fail("the run could not add its counts to {}; is the disk full, or "
+                "did the program change its user or root?",
+                File.string());
+  if (Run.Head.Trouble == AmpTooManyEdges)
+    return fail("the run's data-flow graph has too many edges; profile fewer "
+                "processes in one command");
+
+  std::vector<Block> Blocks =
+      blocksOf(Bytes, amp_first_block(Run.Head.ChosenLoads), Units);
+  Tags Ids;
+  for (const Block &Next : Blocks)
+    for (auto [Index, Site] : llvm::enumerate(Next.Sites))
+      Ids[Next.FirstTag + Index] = Site.Id;
+  llvm::DenseMap<uint64_t, std::vector<SiteId>> Producers;
+  for (uint64_t Edge : Run.Edges)
+    if (SiteId Producer = Edge ? Ids.lookup(Edge & UINT32_MAX) : 0)
+      Producers[Edge >> 32].push_back(Producer);
+
+  std::vector<SiteProfile> Seen;
+  for (const Block &Next : Blocks) {
+    const auto *Facts =
+        reinterpret_cast<const AmpFacts *>(Next.Counters + Next.Sites.size());
+    for (auto [Index, Site] : llvm::enumerate(Next.Sites))
+      if (uint64_t Count = Facts[Index].Granted - Next.Counters[Index].Left) {
+        Seen.push_back(Site);
+        Seen.back().Count = Count;
+        Seen.back().Producers = Producers.lookup(Next.FirstTag + Index);
+        fill(Seen.back(), Facts[Index], Ids);
+      }
+    const auto *Marks = reinterpret_cast<const AmpMark *>(Next.Counters);
+    for (const SiteProfile &Load : Next.Loads)
+      if (AmpMark Mark = *--Marks) {
+        Seen.push_back(Load);
+        Seen.back().Count = 1;
+        Seen.back().Inexact = Mark % AmpRan != 0;
+      }
+  }
+  return Seen;
+}
+
+} // namespace amp

@@ -1,0 +1,25 @@
+// Our side of the run file, whose layout is in profiler-rt/RunFile.h.
+#pragma once
+
+#include "amp/profile/Manifest.h"
+
+#include <span>
+
+namespace amp {
+
+struct RunSettings {
+  bool Reference = false;
+  bool ExactHistograms = false;
+  unsigned Precision = 0;
+  std::span<const SiteId> PerturbedLoads;
+};
+
+/// Makes a run file in which nothing has been counted.
+Error startCounts(const Path &File, const RunSettings &Settings,
+                  const Manifests &Units);
+
+/// The sites that ran, once for each thread and unit that ran them.
+Expected<std::vector<SiteProfile>> readCounts(const Path &File,
+                                              const Manifests &Units);
+
+} // namespace amp

@@ -264,11 +264,7 @@ Expected<Profile> readProfile(const Path &File) {
 }
 
 Error checkFresh(const Profile &Seen, const Path &Root) {
-  std::vector<std::string> Changed;
-  for (const auto &[Name, Digest] : Seen.Sources)
-    if (std::filesystem::exists(Root / Name) &&
-        digestOf(AMP_TRY(readFile(Root / Name))) != Digest)
-      Changed.push_back(Name);
+  auto Changed = AMP_TRY(changedFiles(Seen.Sources, Root));
   if (Changed.empty())
     return Error::success();
   return fail("the profile is stale: {} changed since it was made; run "

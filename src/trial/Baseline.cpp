@@ -25,6 +25,18 @@ std::string literalsOf(const Build &Original, const std::string &Command) {
   return Bytes;
 }
 
+/// Whether the number stands there by itself, not as `2.2` does in `2.2.5`.
+bool holdsNumber(llvm::StringRef Bytes, llvm::StringRef Number) {
+  auto Continues = [&](size_t At, int Step) {
+    At += At < Bytes.size() && Bytes[At] == '.' ? Step : 0;
+    return At < Bytes.size() && llvm::isDigit(Bytes[At]);
+  };
+  for (size_t At = 0; (At = Bytes.find(Number, At)) != Bytes.npos; ++At)
+    if (!Continues(At - 1, -1) && !Continues(At + Number.size(), 1))
+      return true;
+  return false;
+}
+
 Verdict notBuilt(const Build &Candidate) {
   return {HUGE_VAL, "build", Candidate.Failure};
 }
@@ -65,9 +77,8 @@ Expected<Baseline> takeBaseline(Workspace &Space, const Build &Original,
   }
 
   std::string Literals = literalsOf(Original, Command);
-  AMP_CHECK(Base.Results.checkObservable([&](std::string_view Text) {
-    return llvm::StringRef(Literals).contains(Text);
-  }));
+  AMP_CHECK(Base.Results.checkObservable(
+      [&](std::string_view Text) { return holdsNumber(Literals, Text); }));
   return Base;
 }
 

@@ -39,6 +39,20 @@ std::string retarget(const ScratchLayout &Where, const Path &Link,
   return counterpartOf(Where, Where.Directory / Spelled);
 }
 
+/// The state of the file that a link leads to, if it lies outside the tree and
+/// is better copied: a command may write to it, and it can be at any place.
+std::optional<FileState> dataBehind(const ScratchLayout &Where,
+                                    const Path &Link) {
+  Path Real = resolved(Where.Directory / Link);
+  std::optional<FileState> State = stateOf(Real);
+  if (!State || State->Type != FileState::Regular ||
+      State->Size > MaxScriptSize || (State->Permissions & 0111) ||
+      isWithin(Where.Directory, Real) || isSourceName(Real) ||
+      Real.native().starts_with("/proc/") || Real.native().starts_with("/sys/"))
+    return std::nullopt;
+  return State;
+}
+
 /// A stale one would be used in the place of a header that has changed.
 bool isPrecompiledHeader(const Path &File) {
   return File.extension() == ".gch" || File.extension() == ".pch";
@@ -89,6 +103,8 @@ Expected<Snapshot> makePristineCopy(const ScratchLayout &Where, Snapshot Files,
   int64_t Latest =
       nanoseconds(system_clock::now().time_since_epoch() - 2s).count();
   for (auto &[Name, State] : Files) {
+    if (State.Type == FileState::Link)
+      State = dataBehind(Where, Name).value_or(State);
     State.Modified = std::clamp<int64_t>(State.Modified, 0, Latest);
     State.Permissions |= State.Type == FileState::Folder ? 0700 : 0600;
     if (State.Type == FileState::Link)

@@ -55,8 +55,9 @@ std::string labelOf(Tokens Part) {
   llvm::SmallVector<StringRef> Parts;
   llvm::SplitString(Text.take_front(200), Parts);
   std::string Label = llvm::join(Parts, " ");
-  if (StringRef(Label).count('(') > StringRef(Label).count(')'))
-    Label += ')';
+  for (StringRef Pair : {"()", "[]"})
+    if (StringRef(Label).count(Pair[0]) > StringRef(Label).count(Pair[1]))
+      Label += Pair[1];
   return Label;
 }
 

@@ -19,12 +19,14 @@ Report parseReport(std::string_view Text) {
 }
 
 Error checkStamps(const Build &Which, const std::string &Command,
-                  Report &Lines) {
+                  const Exit &Ending, Report &Lines) {
   constexpr std::string_view Advice =
       "the run command must start what the build command links, and build "
       "nothing itself";
   const std::vector<std::string> &Stamps = Lines["stamp"];
-  if (Stamps.empty() || llvm::any_of(Stamps, [&](const std::string &Stamp) {
+  // A run that fails may not have got as far as the program.
+  if ((Stamps.empty() && Ending.succeeded()) ||
+      llvm::any_of(Stamps, [&](const std::string &Stamp) {
         return Stamp != Which.Tree->Stamp;
       }))
     return fail("the run `{}` did not use the program that was just built; {}",
@@ -131,8 +133,8 @@ Expected<Results> Workspace::run(const Build &Which,
   }
 
   Report Lines = parseReport(AMP_TRY(readFile(ReportFile)));
-  if (Run.Ending.succeeded() && !Which.Tree->Stamp.empty())
-    AMP_CHECK(checkStamps(Which, Options.Command, Lines));
+  if (!Which.Tree->Stamp.empty())
+    AMP_CHECK(checkStamps(Which, Options.Command, Run.Ending, Lines));
   readFindings(Lines, Run);
   return Run;
 }

@@ -13,24 +13,14 @@ constexpr int64_t Second = 1'000'000'000;
 void addEntries(const Path &Folder, const std::string &Prefix,
                 const std::vector<Path> &Excluded, Snapshot &Entries) {
   for (const Path &File : entriesOf(Folder)) {
-    struct stat Status;
-    if (File.filename() == ".git" || llvm::is_contained(Excluded, File) ||
-        lstat(File.c_str(), &Status) != 0)
+    std::optional<FileState> State = stateOf(File);
+    if (!State || File.filename() == ".git" ||
+        llvm::is_contained(Excluded, File))
       continue;
     std::string Name = Prefix + File.filename().string();
-    unsigned Permissions = Status.st_mode & 0777;
-    std::error_code Ignored;
-    if (S_ISREG(Status.st_mode)) {
-      Entries[Name] = {FileState::Regular, Permissions,
-                       static_cast<uint64_t>(Status.st_size),
-                       Status.st_mtim.tv_sec * Second + Status.st_mtim.tv_nsec};
-    } else if (S_ISLNK(Status.st_mode)) {
-      Entries[Name] = {.Type = FileState::Link,
-                       .Target = fs::read_symlink(File, Ignored)};
-    } else if (S_ISDIR(Status.st_mode)) {
-      Entries[Name] = {FileState::Folder, Permissions};
+    Entries[Name] = *State;
+    if (State->Type == FileState::Folder)
       addEntries(File, Name + '/', Excluded, Entries);
-    }
   }
 }
 
@@ -42,6 +32,24 @@ Error checkCopy(const Path &From, const Path &To, std::error_code Code) {
 }
 
 } // namespace
+
+std::optional<FileState> stateOf(const Path &File) {
+  struct stat Status;
+  if (lstat(File.c_str(), &Status) != 0)
+    return std::nullopt;
+  unsigned Permissions = Status.st_mode & 0777;
+  if (S_ISREG(Status.st_mode))
+    return FileState{FileState::Regular, Permissions,
+                     static_cast<uint64_t>(Status.st_size),
+                     Status.st_mtim.tv_sec * Second + Status.st_mtim.tv_nsec};
+  if (S_ISDIR(Status.st_mode))
+    return FileState{FileState::Folder, Permissions};
+  std::error_code NoLink;
+  Path Target = fs::read_symlink(File, NoLink);
+  if (NoLink)
+    return std::nullopt;
+  return FileState{.Type = FileState::Link, .Target = Target};
+}
 
 Snapshot takeSnapshot(const Path &Top, const std::vector<Path> &Excluded) {
   Snapshot Entries;

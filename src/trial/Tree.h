@@ -19,10 +19,13 @@ struct FileState {
   bool operator==(const FileState &) const = default;
 };
 
+/// Follows no link. Nothing for a device, a socket, or what does not exist.
+std::optional<FileState> stateOf(const Path &File);
+
 /// By path from the top, so a folder comes before what it holds.
 using Snapshot = std::map<std::string, FileState>;
 
-/// Follows no link. Leaves out `.git`, devices and sockets.
+/// Leaves out `.git`.
 Snapshot takeSnapshot(const Path &Top, const std::vector<Path> &Excluded = {});
 
 /// What `After` has that `Before` lacks or has otherwise.

@@ -163,7 +163,7 @@ Path Workspace::spareFolder() const {
 }
 
 bool Workspace::isUserFile(const std::string &Name) const {
-  const Snapshot &Files = Shared->Pristine;
+  const Snapshot &Files = Shared->UserFiles;
   auto Found = Files.find(Name);
   if (Found == Files.end() || Found->second.Type != FileState::Regular ||
       Shared->Generated.contains(Name))

@@ -64,8 +64,7 @@ Expected<std::string> runBuildCommand(Workspace::State &Space,
       What.Variables[fmt::format("CMAKE_{}_{}_LAUNCHER", Language, Step)] =
           Where.launcher();
   // A hit in ccache would bypass the shim, and warnings are read in English.
-  What.Variables["CCACHE_DISABLE"] = "1";
-  What.Variables["LANGUAGE"] = "en";
+  What.Variables.insert({{"CCACHE_DISABLE", "1"}, {"LANGUAGE", "en"}});
 
   Exit Ending = AMP_TRY(runCommand(What));
   Seconds = Ending.Seconds;

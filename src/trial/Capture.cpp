@@ -12,7 +12,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScratchLayout, Scratch, Directory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShimRequest, Where, TemporaryFolders, Mode,
                                    Settings, CompileArguments, LinkArguments)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Compilation, Compiler, Directory, Source,
-                                   Flags, IsCxx)
+                                   Flags, IsCxx, SourceAsTyped)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompiledUnit, Unit, ObjectDigest,
                                    Diagnostics)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShimRecord, Units, Linked, LinkInputs,

@@ -2,6 +2,8 @@
 
 #include "JudgeState.h"
 
+#include <llvm/Support/Regex.h>
+
 namespace amp {
 namespace {
 
@@ -141,6 +143,20 @@ bool isResult(const ResultField &Each) {
               }));
 }
 
+/// A C++ string stream prints six digits and drops the zeros at their end, so a
+/// round count such as 4.768e+06 is finer than it looks. That is believed only
+/// in a stream that has some number with all six.
+double resolutionOf(const ResultField &Each, const StreamShape &In) {
+  static const llvm::Regex RoundCount("^[1-9](\\.[0-9]{0,3}[1-9])?e\\+[0-9]+$");
+  auto HasSixDigits = [](const ResultField &Other) {
+    return Other.Resolution > 5e-7 && Other.Resolution <= 5e-6;
+  };
+  if (Each.Largest >= 1e6 && RoundCount.match(Each.Samples.front()) &&
+      llvm::any_of(In.Fields, HasSixDigits))
+    return std::min(Each.Resolution, 5e-6);
+  return Each.Resolution;
+}
+
 } // namespace
 
 bool IgnoreList::matches(std::string_view Name) const {
@@ -261,7 +277,7 @@ Error Judge::checkObservable(
           (Next.Resolution > 0 && llvm::all_of(Next.Samples, IsLiteral)))
         continue;
       HasResults = true;
-      if (Next.Resolution <= Tolerance)
+      if (resolutionOf(Next, Each) <= Tolerance)
         continue;
       return fail(
           "a tolerance of {:g} is finer than can be observed: `{}` is printed "
@@ -269,9 +285,9 @@ Error Judge::checkObservable(
           "be widened; print it with printf or with more digits, {}or leave "
           "it out with --ignore '{}'",
           Tolerance, Next.Name, Next.Samples.front(),
-          Next.Resolution < 1
-              ? fmt::format("give a tolerance above {:.2g}, ", Next.Resolution)
-              : "",
+          Next.Resolution < 1 ? fmt::format("give a tolerance of {:.1g}, ",
+                                            1.5 * Next.Resolution)
+                              : "",
           Next.Name);
     }
   }

@@ -31,10 +31,11 @@ std::vector<Warning> parseWarnings(std::string_view Diagnostics) {
     llvm::SmallVector<llvm::StringRef> Parts;
     if (!Form.match(Line, &Parts))
       continue;
-    Warning Found{{Parts[1].str()}, Parts[5].str()};
+    Warning &Found = Warnings.emplace_back();
+    Found.Where.File = Parts[1];
+    Found.Text = Parts[5];
     llvm::to_integer(Parts[2], Found.Where.Line, 10);
     llvm::to_integer(Parts[4], Found.Where.Column, 10);
-    Warnings.push_back(std::move(Found));
   }
   return Warnings;
 }

@@ -230,7 +230,9 @@ TEST_CASE("a tolerance can be finer than can be observed") {
             [](std::string_view Number) { return Number == "4.1"; });
   };
   must(Check("version 4.1 x 1.234567", 1e-6));
-  CHECK(contains(failureOf(Check("x 1.234567", 1e-7)), "above 4.1e-07"));
+  CHECK(contains(failureOf(Check("x 1.234567", 1e-7)), "tolerance of 6e-07"));
+  must(Check("flops 4.768e+06 x 1.23456", 1e-5));
+  CHECK(contains(failureOf(Check("flops 4.768e+06", 1e-5)), "`flops`"));
   CHECK(contains(failureOf(Check("x 1.0000000000000000e+00", 1e-17)),
                  "16 digits"));
   CHECK(contains(failureOf(Check("version 4.1 x nan", 1e-6)), "no results"));

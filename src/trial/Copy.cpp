@@ -64,7 +64,7 @@ Error redirectFile(const Path &File, const FileState &State,
       isSourceName(File))
     return Error::success();
   std::string Text = AMP_TRY(readFile(File));
-  if (llvm::StringRef(Text).contains('\0'))
+  if (llvm::is_contained(Text, '\0'))
     return Error::success();
   std::string Redirected = Paths.redirect(Text);
   if (Redirected == Text)

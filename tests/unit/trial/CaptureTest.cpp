@@ -121,6 +121,17 @@ TEST_CASE("a plain build holds nothing of ours") {
   CHECK(printedBy(Tested.Space, Plain) == "1.2");
 }
 
+TEST_CASE("a build can add to each compile and each link") {
+  Project Tested(
+      {{"main.c", program(R"(double cbrt(double); volatile double X = N;
+                             printf("%d", (int)(cbrt(X) + 0.5));)")}},
+      "gcc -DN=1 -w main.c -o a.out -lm");
+  Build Other = must(Tested.Space.requireBuild(
+      {.LinkArguments = {"-Wl,-Map,map"}, .CompileArguments = {"-DN=8"}}));
+  CHECK(printedBy(Tested.Space, Other, "test -s map && ./a.out") == "2");
+  CHECK(Other.Units.at(0).Flags == Tested.Original.Units.at(0).Flags);
+}
+
 TEST_CASE("a run's files are results, and each run starts from the same tree") {
   Project Tested(valueProject({{"log", "old\n"}, {"data/in", "x"}}),
                  "gcc main.c value.c && echo built >made");

@@ -16,14 +16,15 @@ static float random_entry(uint64_t *state) {
   return eighths / 8.0f;
 }
 
-/* In place: U on and above the diagonal, L below it with ones implied. */
+/* Doolittle's method, in place: U on and above the diagonal, L below it with
+ * ones implied. */
 static void factor(float *a, int n) {
-  for (int k = 0; k < n; k++) {
-    for (int i = k + 1; i < n; i++) {
-      float multiplier = a[i * n + k] / a[k * n + k];
-      a[i * n + k] = multiplier;
-      for (int j = k + 1; j < n; j++)
-        a[i * n + j] -= multiplier * a[k * n + j];
+  for (int i = 0; i < n; i++) {
+    for (int j = 0; j < n; j++) {
+      float rest = a[i * n + j];
+      for (int k = 0; k < i && k < j; k++)
+        rest -= a[i * n + k] * a[k * n + j];
+      a[i * n + j] = j < i ? rest / a[j * n + j] : rest;
     }
   }
 }

@@ -9,13 +9,14 @@ int runCommandLine(int Argc, char **Argv) {
   // One line for each: {name, summary for --help, function}.
   const std::vector<Command> Commands = {
       {"tune",
-       "Finds a faster or more accurate program, and verifies the patch.",
+       "Finds a faster or more accurate program, and verifies the patch",
        runTune},
 
       {"profile", "Finds where a program loses digits", runProfile},
-      {"rewrite",
-       "Makes the patch for a plan, or for a profile and thresholds.",
+      {"rewrite", "Makes the patch for a plan, or for a profile and thresholds",
        runRewrite},
+      {"sweep", "Tries all threshold vectors, and compares their results",
+       runSweep},
 
   };
   return dispatch(Commands, {Argv + 1, Argv + Argc}, std::cout, std::cerr);

@@ -88,9 +88,15 @@ bool hasFault(const SiteProfile &Site, Fault Kind, const Thresholds &Limits) {
 
 Bin binOf(const SiteProfile &Site, const Thresholds &Limits) {
   auto Has = [&](Fault Kind) { return hasFault(Site, Kind, Limits); };
-  if (Has(Fault::Cancellation))
+  return binOf(Site, Has(Fault::Cancellation),
+               Has(Fault::RoundOff) || Has(Fault::Absorption) ||
+                   Has(Fault::Range));
+}
+
+Bin binOf(const SiteProfile &Site, bool Cancels, bool HasOtherFault) {
+  if (Cancels)
     return Bin::Cancellation;
-  if (Has(Fault::RoundOff) || Has(Fault::Absorption) || Has(Fault::Range))
+  if (HasOtherFault)
     return Bin::Promotion;
   return Site.Inexact && givesReal(Site.Op) ? Bin::Other : Bin::Benign;
 }

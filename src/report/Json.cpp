@@ -1,5 +1,5 @@
 // report.json; docs/formats.md has the schema.
-#include "amp/report/Report.h"
+#include "amp/report/SweepReport.h"
 
 #include <nlohmann/json.hpp>
 
@@ -25,19 +25,17 @@ Json describe(const Remark &Said) {
 
 Json describe(const FieldSummary &Field) {
   return {{"name", Field.Name},
-          {"treatment", nameOf(Field.Treatment, {"compared", "exact",
-                                                 "round-off", "clock",
-                                                 "ignored"})},
+          {"treatment",
+           nameOf(Field.Treatment,
+                  {"compared", "exact", "round-off", "clock", "ignored"})},
           {"count", Field.Count}};
 }
 
 Json describe(const Measurement &Row) {
-  Json Entry = {{"version", Row.Version},
-                {"passed", Row.Judged.passed()},
-                {"error", Row.Judged.Error},
-                {"worstField", Row.Judged.WorstField},
-                {"veto", Row.Judged.Veto},
-                {"speedUp", nullptr}};
+  Json Entry = {
+      {"version", Row.Version},    {"passed", Row.Judged.passed()},
+      {"error", Row.Judged.Error}, {"worstField", Row.Judged.WorstField},
+      {"veto", Row.Judged.Veto},   {"speedUp", nullptr}};
   if (Row.Speed)
     Entry["speedUp"] = {{"estimate", Row.Speed->Estimate},
                         {"low", Row.Speed->Low},
@@ -55,6 +53,25 @@ Json describe(const InputReport &Input) {
           {"versions", listOf(Input.Versions)}};
 }
 
+Json describe(const Thresholds &Limits) { return toString(Limits); }
+
+Json describe(const SweptPatch &Made) {
+  return {{"vectors", Made.Vectors},
+          {"primeVectors", Made.PrimeVectors},
+          {"edits", Made.Edits},
+          {"sitesInDouble", Made.SitesInDouble},
+          {"executedInDouble", Made.ExecutedInDouble},
+          {"thresholds", describe(Made.Example)}};
+}
+
+Json describe(const SweptResult &Result) {
+  Json Entry = describe(Result.Measured);
+  Entry["vectors"] = Result.vectors();
+  Entry["programs"] = listOf(Result.Patches);
+  Entry["primeVectors"] = listOf(Result.PrimeVectors);
+  return Entry;
+}
+
 template <typename T> Json listOf(const std::vector<T> &Entries) {
   Json List = Json::array();
   for (const T &Entry : Entries)
@@ -62,28 +79,40 @@ template <typename T> Json listOf(const std::vector<T> &Entries) {
   return List;
 }
 
+std::string reportOf(const char *Command, const Json &Body) {
+  Json Whole = {{"format", "amp-report"}, {"version", 1}, {"command", Command}};
+  Whole.update(Body);
+  return Whole.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
 } // namespace
 
+std::string toJson(const SweepReport &Found) {
+  return reportOf("sweep", {{"changeSets", Found.ChangeSets},
+                            {"unbuiltVectors", Found.Unbuilt},
+                            {"analysisSeconds", Found.AnalysisSeconds},
+                            {"extremes", listOf(Found.Extremes)},
+                            {"results", listOf(Found.Results)}});
+}
+
 std::string toJson(const Report &Found) {
-  Json Whole = {
-      {"format", "amp-report"},
-      {"version", 1},
-      {"command", "tune"},
-      {"goal", nameOf(Found.Aim, {"speed", "accuracy"})},
-      {"tolerance", Found.Tolerance},
-      {"timedFunction", Found.TimedFunction ? Json(*Found.TimedFunction) : Json()},
-      {"outcome", nameOf(Found.Result,
-                         {"patched", "no-worthwhile-change", "goal-not-met"})},
-      {"explanation", Found.Explanation},
-      {"inputs", listOf(Found.Inputs)},
-      {"changed", listOf(Found.Changed)},
-      {"stayed", listOf(Found.Stayed)},
-      {"toReview", listOf(Found.ToReview)},
-      {"edits", Found.Edits},
-      {"files", Found.Files},
-      {"builds", Found.Builds},
-      {"seconds", Found.Seconds}};
-  return Whole.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return reportOf(
+      "tune",
+      {{"goal", nameOf(Found.Aim, {"speed", "accuracy"})},
+       {"tolerance", Found.Tolerance},
+       {"timedFunction",
+        Found.TimedFunction ? Json(*Found.TimedFunction) : Json()},
+       {"outcome", nameOf(Found.Result,
+                          {"patched", "no-worthwhile-change", "goal-not-met"})},
+       {"explanation", Found.Explanation},
+       {"inputs", listOf(Found.Inputs)},
+       {"changed", listOf(Found.Changed)},
+       {"stayed", listOf(Found.Stayed)},
+       {"toReview", listOf(Found.ToReview)},
+       {"edits", Found.Edits},
+       {"files", Found.Files},
+       {"builds", Found.Builds},
+       {"seconds", Found.Seconds}});
 }
 
 } // namespace amp

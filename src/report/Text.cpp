@@ -44,38 +44,41 @@ std::string describeFields(const InputReport &Input, size_t Most) {
   for (auto [Title, Names] : {std::pair("compared", llvm::ArrayRef(Compared)),
                               std::pair("ignored", llvm::ArrayRef(Ignored))})
     if (!Names.empty())
-      Text += fmt::format(
-          "  {:<12}{}{}\n", Title, llvm::join(Names.take_front(Most), "; "),
-          Names.size() > Most ? fmt::format("; and {} more", Names.size() - Most)
-                              : "");
+      Text += fmt::format("  {:<12}{}{}\n", Title,
+                          llvm::join(Names.take_front(Most), "; "),
+                          Names.size() > Most ? fmt::format("; and {} more",
+                                                            Names.size() - Most)
+                                              : "");
   return Text;
 }
 
 std::string describe(const Measurement &Row) {
   const auto &[Version, Judged, Speed] = Row;
-  std::string Timing =
-      Speed ? fmt::format("{:.2f}x ({:.2f} to {:.2f})", Speed->Estimate,
-                          Speed->Low, Speed->High)
-            : "";
-  std::string Error = !Judged.passed() ? "fails: " + Judged.Veto
-                      : Judged.Error == 0
-                          ? "no error"
-                          : fmt::format("error {:.1e} in {}", Judged.Error,
-                                        Judged.WorstField);
-  return fmt::format("  {:<12}{:<24}{}\n", Version, Timing,
+  std::string Error =
+      !Judged.passed() ? "fails: " + Judged.Veto
+      : Judged.Error == 0
+          ? "no error"
+          : fmt::format("error {:.1e} in {}", Judged.Error, Judged.WorstField);
+  return fmt::format("  {:<12}{:<24}{}\n", Version, Speed ? toText(*Speed) : "",
                      plain(Error));
 }
 
 } // namespace
 
+std::string toText(const SpeedUp &Speed) {
+  return fmt::format("{:.2f}x ({:.2f} to {:.2f})", Speed.Estimate, Speed.Low,
+                     Speed.High);
+}
+
 std::string toText(std::string_view Title, const std::vector<Remark> &Remarks,
-                     size_t Most) {
+                   size_t Most) {
   if (Remarks.empty())
     return "";
   std::string Text = fmt::format("{}\n", Title);
-  for (const auto &[Where, Subject, Said] : llvm::ArrayRef(Remarks).take_front(Most))
-    Text += plain(fmt::format("  {}:{}: {}: {}", Where.File, Where.Line, Subject,
-                              Said)) +
+  for (const auto &[Where, Subject, Said] :
+       llvm::ArrayRef(Remarks).take_front(Most))
+    Text += plain(fmt::format("  {}:{}: {}: {}", Where.File, Where.Line,
+                              Subject, Said)) +
             '\n';
   if (Remarks.size() > Most)
     Text += fmt::format("  and {} more in the report\n", Remarks.size() - Most);
@@ -92,9 +95,9 @@ std::string toText(const Report &Found, size_t MostRemarks) {
       Text += describe(Row);
   }
   Text += '\n' + toText(fmt::format("Changed, by {} in {}",
-                               countOf(Found.Edits, "edit"),
-                               countOf(Found.Files, "file")),
-                   Found.Changed, MostRemarks);
+                                    countOf(Found.Edits, "edit"),
+                                    countOf(Found.Files, "file")),
+                        Found.Changed, MostRemarks);
   Text += toText("Stayed", Found.Stayed, MostRemarks);
   Text += toText("To review", Found.ToReview, MostRemarks);
   return Text + fmt::format("{} in {:.0f} s. Ranges are 95% intervals.\n",

@@ -2,6 +2,7 @@
 #include "amp/analysis/Audit.h"
 #include "amp/model/Uses.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace amp {
@@ -57,7 +58,8 @@ Error Trials::addTimer(const std::string &Name) {
     if (F.Name != Name && !F.Name.ends_with("::" + Name))
       continue;
     for (const Definition &Body : F.Definitions) {
-      if (!Body.OpeningBrace || Original.Files[Body.OpeningBrace.File].IsReadOnly)
+      if (!Body.OpeningBrace ||
+          Original.Files[Body.OpeningBrace.File].IsReadOnly)
         return fail("--time: `{}` is defined by a macro, by the build or "
                     "outside the tree; name a function that calls it",
                     Name);
@@ -71,7 +73,8 @@ Error Trials::addTimer(const std::string &Name) {
 
   std::set<Id<SourceFile>> Declared;
   for (auto [File, Begin, End] : Braces) {
-    uint32_t Top = Original.Files[File].Text.starts_with("\xef\xbb\xbf") ? 3 : 0;
+    uint32_t Top =
+        Original.Files[File].Text.starts_with("\xef\xbb\xbf") ? 3 : 0;
     if (Declared.insert(File).second)
       TimerEdits.push_back(
           {{File, Top, Top}, std::string(TimerDeclarations) + "\n#line 1\n"});
@@ -87,7 +90,8 @@ Error Trials::addTimer(const std::string &Name) {
 
 Error Trials::profile() {
   Display.step("building with shadow values");
-  Profiler Shadowed = AMP_TRY(Profiler::create(Space, {.Reference = true}));
+  Profiler Shadowed = AMP_TRY(Profiler::create(
+      Space, {.ExactHistograms = Request.ExactHistograms, .Reference = true}));
   ++Builds;
   bool NeedsReference = Request.Aim == Goal::Accuracy;
   for (auto [Position, Base] : llvm::enumerate(Inputs)) {
@@ -118,7 +122,8 @@ Expected<Build> Trials::build(std::vector<Edit> Edits, BuildMode Mode) {
     Edits.insert(Edits.begin(), TimerEdits.begin(), TimerEdits.end());
   ++Builds;
   return Space.build(
-      {.Changes = AMP_TRY(applyEdits(Original, std::move(Edits))), .Mode = Mode});
+      {.Changes = AMP_TRY(applyEdits(Original, std::move(Edits))),
+       .Mode = Mode});
 }
 
 Candidate &Trials::candidateFor(llvm::ArrayRef<const Offer *> Taken) {
@@ -219,16 +224,45 @@ Error Trials::verifyAsIs(Candidate &Winner) {
   return Error::success();
 }
 
-Expected<std::vector<SpeedUp>> Trials::time(llvm::ArrayRef<Candidate *> Timed,
-                                            std::vector<std::string> Commands) {
+Expected<std::string> Trials::fingerprintOf(const Candidate &Tried) {
+  if (!Tried.Veto.empty())
+    return Tried.Veto;
+  std::string Digests;
+  for (const Baseline &Base : Inputs) {
+    Results Run = AMP_TRY(Space.run(
+        Tried.Built, {Base.Command, RunMode::Accuracy, Base.timeLimit()}));
+    for (const auto &[Name, Bytes] : Run.Streams)
+      Digests += digestOf(Bytes);
+  }
+  return Digests;
+}
+
+Expected<std::vector<std::optional<SpeedUp>>>
+Trials::time(llvm::ArrayRef<Candidate *> Tried,
+             std::vector<std::string> Commands) {
+  // One that crashed or printed other words did not do the same work.
+  llvm::SetVector<const Candidate *> Timed;
+  for (const Candidate *Each : Tried)
+    if (!Each->Verdicts.empty() && std::isfinite(Each->error()))
+      Timed.insert(Each);
+  std::vector<std::optional<SpeedUp>> Speeds(Tried.size());
+  if (Timed.empty())
+    return Speeds;
+
   Display.step("timing: " + llvm::join(Commands, "; "));
   std::vector<Build> Built;
   for (const Candidate *Each : Timed)
     Built.push_back(Each->Built);
-  return measureSpeedUps(Space, OriginalBuild, Built,
-                         {.Commands = std::move(Commands),
-                          .UseTimer = !TimerEdits.empty(),
-                          .Budget = 2.0 * (Timed.size() + 1)});
+  std::vector<SpeedUp> Measured =
+      AMP_TRY(measureSpeedUps(Space, OriginalBuild, Built,
+                              {.Commands = std::move(Commands),
+                               .UseTimer = !TimerEdits.empty(),
+                               .Budget = 2.0 * (Timed.size() + 1)}));
+  for (auto [Each, Speed] : llvm::zip(Tried, Speeds))
+    if (size_t Row = llvm::find(Timed, Each) - Timed.begin();
+        Row < Timed.size() && Measured[Row].Failure.empty())
+      Speed = Measured[Row];
+  return Speeds;
 }
 
 } // namespace amp

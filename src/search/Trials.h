@@ -17,7 +17,6 @@ struct Candidate {
   /// One for each input that it has been run on: the runs, then the checks.
   std::vector<Verdict> Verdicts;
   std::vector<SiteId> UntestedLoads;
-  
 
   /// The worst over its first inputs.
   double error(size_t Inputs = SIZE_MAX) const;
@@ -38,10 +37,12 @@ public:
   Error qualify(Candidate &Finalist);
   /// Builds and runs the patch with nothing of ours in it, and audits it.
   Error verifyAsIs(Candidate &Winner);
-  
 
-  Expected<std::vector<SpeedUp>> time(llvm::ArrayRef<Candidate *> Timed,
-                                      std::vector<std::string> Commands);
+  /// Equal for two candidates if they print the same, or fail alike.
+  Expected<std::string> fingerprintOf(const Candidate &Tried);
+  /// Against the original; nothing for one that does not run through.
+  Expected<std::vector<std::optional<SpeedUp>>>
+  time(llvm::ArrayRef<Candidate *> Tried, std::vector<std::string> Commands);
 
   Program Original;
   Profile Seen;

@@ -85,9 +85,8 @@ Subset Tuner::withFewestEdits(const Subset &Taken) {
     const Candidate &Made = candidateFor(Some);
     return Made.Veto.empty() ? Made.Edits.size() : SIZE_MAX;
   };
-  return std::min({Lean, WithAliases, Taken}, [&](auto &A, auto &B) {
-    return Size(A) < Size(B);
-  });
+  return std::min({Lean, WithAliases, Taken},
+                  [&](auto &A, auto &B) { return Size(A) < Size(B); });
 }
 
 /// One offer can cost more than the others gain: by subnormals, conversions or
@@ -108,7 +107,8 @@ std::vector<Subset> Tuner::partsOf(const Subset &Taken) const {
   return Parts;
 }
 
-Expected<std::vector<Finalist>> Tuner::qualify(const std::vector<Subset> &Sets) {
+Expected<std::vector<Finalist>>
+Tuner::qualify(const std::vector<Subset> &Sets) {
   std::vector<Finalist> Finalists;
   for (const Subset &Taken : Sets) {
     Candidate &Tried = candidateFor(Taken);
@@ -166,12 +166,13 @@ Error Tuner::rank(std::vector<Finalist> &Finalists) {
   std::vector<Candidate *> Timed;
   for (const Finalist &F : Finalists)
     Timed.push_back(F.Tried);
-  std::vector<SpeedUp> Speeds = AMP_TRY(Lab.time(Timed, Request.Runs));
-  SpeedUp Best = *llvm::max_element(Speeds, [](auto &A, auto &B) {
-    return A.Estimate < B.Estimate;
-  });
-  for (auto [F, Speed] : llvm::zip(Finalists, Speeds))
-    F.Speed = Speed;
+  SpeedUp Best{.Estimate = 0};
+  for (auto [F, Speed] :
+       llvm::zip(Finalists, AMP_TRY(Lab.time(Timed, Request.Runs)))) {
+    F.Speed = Speed.value_or(SpeedUp{.Estimate = 0});
+    if (F.Speed.Estimate > Best.Estimate)
+      Best = F.Speed;
+  }
 
   auto Key = [&](const Finalist &F) {
     // Wider memory also costs space, so it has to win beyond doubt.
@@ -210,23 +211,14 @@ Expected<std::vector<InputReport>> Tuner::measure(Candidate *Winner) {
                       Base.Results.fields()};
     if (Request.Aim == Goal::Accuracy)
       Input.Versions.push_back({"original", Lab.OriginalVerdicts[Position]});
-    std::vector<Candidate *> Timed;
-    for (auto [Name, Tried] : Versions)
-      if (Position < Tried->Verdicts.size() &&
-          std::isfinite(Tried->Verdicts[Position].Error) &&
-          !llvm::is_contained(Timed, Tried))
-        Timed.push_back(Tried);
-    std::vector<SpeedUp> Speeds;
-    if (!Timed.empty())
-      Speeds = AMP_TRY(Lab.time(Timed, {Base.Command}));
-    for (auto [Name, Tried] : Versions) {
-      if (Position >= Tried->Verdicts.size())
-        continue;
-      Input.Versions.push_back({Name, Tried->Verdicts[Position]});
-      if (size_t Row = llvm::find(Timed, Tried) - Timed.begin();
-          Row < Timed.size() && Speeds[Row].Failure.empty())
-        Input.Versions.back().Speed = Speeds[Row];
-    }
+    std::erase_if(Versions, [&](const auto &Version) {
+      return Position >= Version.second->Verdicts.size();
+    });
+    auto Speeds = AMP_TRY(Lab.time(
+        llvm::to_vector(llvm::make_second_range(Versions)), {Base.Command}));
+    for (auto [Version, Speed] : llvm::zip(Versions, Speeds))
+      Input.Versions.push_back(
+          {Version.first, Version.second->Verdicts[Position], Speed});
     Inputs.push_back(std::move(Input));
   }
   return Inputs;
@@ -254,13 +246,13 @@ std::vector<Remark> Tuner::describeWhatStayed(const Subset &Taken) const {
         (Wanted == Direction::MoreAccurate && !Each.MovesMemory))
       continue;
     auto Veto = Vetoes.find(Position);
-    Ranked.emplace(
-        Each.Work,
-        Remark{Each.Where, Each.Label,
-               Wanted == Direction::MoreAccurate ? "float is enough"
-               : Veto != Vetoes.end()            ? "in float, " + Veto->second
-               : Hot.contains(Position)          ? "float measured no faster"
-                                                 : "it takes next to no time"});
+    Ranked.emplace(Each.Work,
+                   Remark{Each.Where, Each.Label,
+                          Wanted == Direction::MoreAccurate ? "float is enough"
+                          : Veto != Vetoes.end() ? "in float, " + Veto->second
+                          : Hot.contains(Position)
+                              ? "float measured no faster"
+                              : "it takes next to no time"});
   }
   std::vector<Remark> Remarks;
   std::set<std::pair<Location, std::string>> Said;
@@ -292,8 +284,7 @@ Expected<Tuned> Tuner::run() {
   AMP_CHECK(rank(Finalists));
   auto IsPromising = [&](const Finalist &F) {
     return Wanted == Direction::MoreAccurate ||
-           (F.Speed.Failure.empty() && F.Speed.High > WorthwhileSpeedUp &&
-            F.Speed.Estimate > 1);
+           (F.Speed.High > WorthwhileSpeedUp && F.Speed.Estimate > 1);
   };
   if (!Finalists.empty() && !IsPromising(Finalists.front())) {
     Finalists = AMP_TRY(qualify(partsOf(Finalists.front().Taken)));

@@ -30,8 +30,11 @@ std::string cascade(std::string Marked, const std::string &Real = "float") {
     }
   Profile Seen;
   mergeSites(Seen, Sites);
-  Choices Chosen = precision::Cascade(P, Seen).choose(
-      [&](const SiteProfile &Site) { return BinOfSite.at(Site.Id); });
+  precision::Cascade Method(P, Seen);
+  std::vector<Bin> Binned;
+  for (const SiteProfile *Site : Method.sites())
+    Binned.push_back(BinOfSite.at(Site->Id));
+  Choices Chosen = Method.choicesOf(Method.changeSetOf(Binned));
   std::string After = rewrite(P, Chosen).at("f.c");
   return llvm::StringRef(After).split("{\n").second.drop_back(3).str();
 }

@@ -41,5 +41,7 @@ enum class Bin : uint8_t { Cancellation, Promotion, Benign, Other };
 /// Loads, comparisons and conversions to integers are no arithmetic; they are
 /// benign.
 Bin binOf(const SiteProfile &Site, const Thresholds &Limits);
+/// The same, for a site whose faults are known.
+Bin binOf(const SiteProfile &Site, bool Cancels, bool HasOtherFault);
 
 } // namespace amp

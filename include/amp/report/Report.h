@@ -55,6 +55,7 @@ std::string toText(const Report &Found, size_t MostRemarks);
 /// One of its lists, under a title; nothing for an empty one.
 std::string toText(std::string_view Title, const std::vector<Remark> &Remarks,
                    size_t Most);
+std::string toText(const SpeedUp &Speed);
 std::string toJson(const Report &Found);
 /// One page that needs no other file.
 std::string toHtml(const Report &Found);

@@ -19,6 +19,7 @@ struct TuneRequest {
   std::optional<std::string> TimedFunction;
   /// Empty for all.
   std::vector<std::string> Strategies;
+  bool ExactHistograms = false;
 };
 
 struct Tuned {

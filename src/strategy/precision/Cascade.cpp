@@ -5,9 +5,9 @@ namespace amp::precision {
 
 struct Cascade::Slice {
   const Cascade &Of;
-  llvm::function_ref<Bin(const SiteProfile &)> BinOf;
-  Choices Chosen;
-  std::map<Id<Group>, bool> Widened;
+  llvm::ArrayRef<Bin> Bins;
+  ChangeSet Changes;
+  std::set<Id<Group>> Followed;
 
   // Both say whether the value now has more digits than float holds.
   bool widen(Id<Expr> Node);
@@ -21,19 +21,19 @@ bool Cascade::Slice::widenVariable(Id<Group> Local) {
                  llvm::all_of(G.Members, [&](Id<Decl> Member) {
                    return P.Decls[Member].Kind == DeclKind::Local;
                  });
-  if (!IsLocal || !Widened.try_emplace(Local, false).second)
-    return Widened[Local];
+  if (!IsLocal || !Followed.insert(Local).second)
+    return Changes.Locals.contains(Local);
+  // A loop of copies that leads back here carries whatever this gains.
+  Changes.Locals.insert(Local);
   bool Gains = false;
   for (const Store &Write : G.Stores)
     if (P.Exprs[Write.Node].Computed != Format::None)
       Gains |= widen(Write.Node);
     else if (Write.Value)
       Gains |= widen(Write.Value);
-  if (Gains && Of.Native == Format::Float)
-    Chosen.insert(storeAs(P, G.Members.front(), Format::Double));
-  else if (Gains)
-    Chosen.erase(storeAs(P, G.Members.front(), Format::Float));
-  return Widened[Local] = Gains;
+  if (!Gains)
+    Changes.Locals.erase(Local);
+  return Gains;
 }
 
 bool Cascade::Slice::widen(Id<Expr> Node) {
@@ -41,10 +41,10 @@ bool Cascade::Slice::widen(Id<Expr> Node) {
   if (E.Kind == ExprKind::Variable && Of.Tied.OfExpr[Node])
     return widenVariable(Of.Tied.OfExpr[Node]);
   if (E.Computed == Of.Native) {
-    const SiteProfile *Site = Of.Seen.find(E.Site, E.Computed);
-    if (!Site || BinOf(*Site) == Bin::Benign)
+    std::optional<size_t> Site = Of.SiteAt[Node];
+    if (!Site || Bins[*Site] == Bin::Benign)
       return false;
-    Chosen.insert(promote(E.Site));
+    Changes.Promoted[*Site] = true;
   } else if (!isArithmetic(E) && E.Kind != ExprKind::Cast) {
     return false;
   }
@@ -56,7 +56,7 @@ bool Cascade::Slice::widen(Id<Expr> Node) {
 }
 
 Cascade::Cascade(const Program &P, const Profile &Seen)
-    : P(P), Seen(Seen), Links(P), Tied(P, Links) {
+    : P(P), Links(P), Tied(P, Links), SiteAt(P.Exprs) {
   auto SiteOf = [&](const Expr &E) {
     return E.isComparison() ? nullptr : Seen.find(E.Site, E.Computed);
   };
@@ -66,32 +66,50 @@ Cascade::Cascade(const Program &P, const Profile &Seen)
     Native = Format::Float;
   else
     for (Offer &Each : propose({P, Seen}, Direction::Faster).Open)
-      Lowering.merge(Each.Chosen);
+      if (Each.Ran || Each.FollowsAlias)
+        Lowering.merge(Each.Chosen);
 
-  std::set<SiteId> Listed;
+  std::map<SiteId, size_t> Positions;
   for (Id<Expr> Node : P.Exprs.ids())
     if (const Expr &E = P.Exprs[Node]; E.Computed == Native && SiteOf(E)) {
-      Operations.push_back(Node);
-      if (Listed.insert(E.Site).second)
+      auto [Known, IsNew] = Positions.try_emplace(E.Site, Sites.size());
+      if (IsNew)
         Sites.push_back(SiteOf(E));
+      Operations.push_back(Node);
+      SiteAt[Node] = Known->second;
     }
 }
 
-Choices
-Cascade::choose(llvm::function_ref<Bin(const SiteProfile &)> BinOf) const {
-  Slice Found{*this, BinOf, Lowering};
-  for (Id<Expr> Node : Operations) {
-    const SiteProfile &Site = *Seen.find(P.Exprs[Node].Site, Native);
-    if (BinOf(Site) == Bin::Cancellation)
+ChangeSet Cascade::changeSetOf(llvm::ArrayRef<Bin> Bins) const {
+  Slice Found{*this, Bins, {std::vector<bool>(Sites.size())}};
+  for (Id<Expr> Node : Operations)
+    if (size_t Site = *SiteAt[Node]; Bins[Site] == Bin::Cancellation)
       Found.widen(Node);
-    else if (BinOf(Site) == Bin::Promotion)
-      Found.Chosen.insert(promote(Site.Id));
+    else if (Bins[Site] == Bin::Promotion)
+      Found.Changes.Promoted[Site] = true;
+  return std::move(Found.Changes);
+}
+
+Choices Cascade::choicesOf(const ChangeSet &Changes) const {
+  Choices Chosen = Lowering;
+  for (auto [Position, Site] : llvm::enumerate(Sites))
+    if (Changes.Promoted[Position])
+      Chosen.insert(promote(Site->Id));
+  for (Id<Group> Local : Changes.Locals) {
+    Id<Decl> Leader = Tied.All[Local].Members.front();
+    if (Native == Format::Float)
+      Chosen.insert(storeAs(P, Leader, Format::Double));
+    else
+      Chosen.erase(storeAs(P, Leader, Format::Float));
   }
-  return std::move(Found.Chosen);
+  return Chosen;
 }
 
 Choices Cascade::choose(const Thresholds &Limits) const {
-  return choose([&](const SiteProfile &Site) { return binOf(Site, Limits); });
+  std::vector<Bin> Bins;
+  for (const SiteProfile *Site : Sites)
+    Bins.push_back(binOf(*Site, Limits));
+  return choicesOf(changeSetOf(Bins));
 }
 
 } // namespace amp::precision

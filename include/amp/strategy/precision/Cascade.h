@@ -13,6 +13,15 @@
 
 namespace amp::precision {
 
+/// What is to be in double.
+struct ChangeSet {
+  /// One for each of the cascade's sites.
+  std::vector<bool> Promoted;
+  std::set<Id<Group>> Locals;
+
+  auto operator<=>(const ChangeSet &) const = default;
+};
+
 class Cascade {
 public:
   Cascade(const Program &P, const Profile &Seen);
@@ -20,21 +29,24 @@ public:
   /// The sites that bins can promote.
   const std::vector<const SiteProfile *> &sites() const { return Sites; }
 
-  Choices choose(llvm::function_ref<Bin(const SiteProfile &)> BinOf) const;
+  /// Takes the bin of each site.
+  ChangeSet changeSetOf(llvm::ArrayRef<Bin> Bins) const;
+  Choices choicesOf(const ChangeSet &Changes) const;
   Choices choose(const Thresholds &Limits) const;
 
 private:
   struct Slice;
 
   const Program &P;
-  const Profile &Seen;
   Uses Links;
   Groups Tied;
   Format Native = Format::Double;
   /// What takes a program in double to float.
   Choices Lowering;
-  std::vector<Id<Expr>> Operations;
   std::vector<const SiteProfile *> Sites;
+  /// The nodes that are those sites, and the position of each one's site.
+  std::vector<Id<Expr>> Operations;
+  Table<Expr, std::optional<size_t>> SiteAt;
 };
 
 } // namespace amp::precision

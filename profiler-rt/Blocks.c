@@ -17,7 +17,6 @@ typedef struct Mapping {
   struct Mapping *Next;
   AmpUnit Unit;
   AmpBlock *Block;
-  unsigned FirstTag;
   /// A block outlives its thread, and serves a later one.
   bool InUse;
   pthread_t Owner;
@@ -74,14 +73,13 @@ static void startBlock(Mapping *Map) {
   for (unsigned I = 0; I < Unit->Sites; ++I)
     Sites[I] = (AmpSite){.Low = -1,
                          .CancelLimit = 3,
-                         .Tag = Map->FirstTag + I,
-                         .Facts = Facts + I};
+                         .Tag = Unit->FirstTag + I,
+                         .Tallies = &Facts[I].Tallies};
   const AmpChosenLoad *Chosen = (const AmpChosenLoad *)(amp_run + 1);
   for (unsigned I = 0; I < amp_run->Head.ChosenLoads; ++I)
-    if (Chosen[I].Unit == Unit->Key)
+    if (Chosen[I].Unit == Unit->FirstTag)
       *((AmpMark *)Sites - 1 - Chosen[I].Index) = 1;
-  Map->Block->FirstTag = Map->FirstTag;
-  __atomic_store_n(&Map->Block->Unit, Unit->Key, __ATOMIC_RELEASE);
+  __atomic_store_n(&Map->Block->Unit, Unit->FirstTag, __ATOMIC_RELEASE);
 }
 
 static void lock(void) { pthread_mutex_lock(&Lock); }
@@ -140,21 +138,14 @@ static void start(const char *Name) {
 }
 
 static Mapping *freeMapping(const AmpUnit *Unit) {
-  unsigned FirstTag = 0;
   for (Mapping *Map = Mappings; Map; Map = Map->Next)
-    if (Map->Unit.Key == Unit->Key) {
-      if (!Map->InUse || isMine(Map))
-        return Map;
-      FirstTag = Map->FirstTag;
-    }
-  if (!FirstTag)
-    FirstTag = 1 + __atomic_fetch_add(&amp_run->Head.LastTag, Unit->Sites,
-                                      __ATOMIC_RELAXED);
+    if (Map->Unit.FirstTag == Unit->FirstTag && (!Map->InUse || isMine(Map)))
+      return Map;
   // Not from malloc, which may be the program's own, and instrumented.
   Mapping *Map = amp_reserve(sizeof *Map);
   if (!Map)
     amp_die("has no memory");
-  *Map = (Mapping){.Next = Mappings, .Unit = *Unit, .FirstTag = FirstTag};
+  *Map = (Mapping){.Next = Mappings, .Unit = *Unit};
   startBlock(Map);
   return Mappings = Map;
 }

@@ -4,8 +4,6 @@
 
 #include "Runtime.h"
 
-enum Operation { Add, Subtract, Multiply, Divide, Call, Convert };
-
 enum Function {
 #define AMP_FUNCTION(Name, Operands, Mpfr) Function_##Name,
 #include "Functions.def"
@@ -16,16 +14,24 @@ enum Function {
 #define AMP_OPERANDS_3(A, B, C) A, B, C
 
 /// A libm function in double.
-double amp_evaluate(enum Function Which, double A, double B, double C);
+AMP_INLINE double amp_evaluate(enum Function Which, double A, double B,
+                               double C) {
+  switch (Which) {
+#define AMP_FUNCTION(Name, Operands, Mpfr)                                     \
+  case Function_##Name:                                                        \
+    return Name(AMP_OPERANDS_##Operands(A, B, C));
+#include "Functions.def"
+  }
+  __builtin_unreachable();
+}
 
 AmpShadow amp_shadow_call(int Format, enum Function Which,
                           const Shadowed Operands[3], double Result);
 
+/// Without branches, which could not be predicted.
 AMP_INLINE int orderOf(double A, double B) {
-  return A < B    ? AmpLess
-         : A > B  ? AmpGreater
-         : A == B ? AmpEqual
-                  : AmpUnordered;
+  return (A < B) * AmpLess | (A == B) * AmpEqual | (A > B) * AmpGreater |
+         isunordered(A, B) * AmpUnordered;
 }
 
 #ifdef AMP_LIMBS
@@ -34,26 +40,27 @@ double amp_shadow_value(int Format, Shadowed Real);
 /// The shadow less the value.
 double amp_shadow_error(int Format, Shadowed Real);
 int amp_shadow_order(int Format, Shadowed A, Shadowed B);
-AmpShadow amp_shadow_arithmetic(enum Operation Op, Shadowed A, Shadowed B);
+void amp_shadow_arithmetic(AmpShadow *Result, int Op, Shadowed A, Shadowed B);
 AmpShadow amp_shadow_narrow(Shadowed Real);
 AmpShadow amp_shadow_of(int Format, long double Exact, double Value);
 #else
 AMP_INLINE double amp_shadow_value(int Format, Shadowed Real) {
   // Adding a zero would lose the sign of one.
-  return Format == AmpFloat      ? Real.Shadow.Part
-         : Real.Shadow.Part == 0 ? Real.Value
-                                 : Real.Value + Real.Shadow.Part;
+  return Format == AmpFloat       ? Real.Shadow->Part
+         : Real.Shadow->Part == 0 ? Real.Value
+                                  : Real.Value + Real.Shadow->Part;
 }
 
 AMP_INLINE double amp_shadow_error(int Format, Shadowed Real) {
-  return Format == AmpFloat ? Real.Shadow.Part - Real.Value : Real.Shadow.Part;
+  return Format == AmpFloat ? Real.Shadow->Part - Real.Value
+                            : Real.Shadow->Part;
 }
 
 AMP_INLINE int amp_shadow_order(int Format, Shadowed A, Shadowed B) {
   if (Format == AmpFloat)
-    return orderOf(A.Shadow.Part, B.Shadow.Part);
+    return orderOf(A.Shadow->Part, B.Shadow->Part);
   return orderOf(A.Value == B.Value ? 0 : A.Value - B.Value,
-                 B.Shadow.Part - A.Shadow.Part);
+                 B.Shadow->Part - A.Shadow->Part);
 }
 
 AMP_INLINE AmpShadow amp_shadow_narrow(Shadowed Real) {

@@ -6,39 +6,54 @@
 
 #include <float.h>
 
-#define AMP_RARELY(Condition) __builtin_expect(!!(Condition), 0)
-
 typedef struct {
-  enum Operation Op;
-  int Format;
+  int Op, Format;
   /// Of the operands, which differs in a conversion.
   int From;
   int Count;
-  const Shadowed *Operands;
-  Shadowed Result;
+  Shadowed Operands[3], Result;
 } Instance;
+
+/// An instance in plain numbers, for the rare steps.
+typedef struct {
+  AmpInstance Numbers;
+  double Errors[3];
+  unsigned Tags[3];
+  int Op, Format;
+} Example;
 
 /// Keeps an instance for the report, with the site that most of its error is
 /// from.
-void amp_keep(AmpInstance *Kept, const AmpSite *Site, const Instance *Seen);
+void amp_keep(AmpInstance *Kept, const AmpSite *Site, const Example *Seen);
 
 /// Schedules the next sample, and gives the instances that this one stands for.
 unsigned amp_take_sample(AmpSite *Site);
 
-/// Handles a result that is subnormal or not finite.
-void amp_note_special(AmpSite *Site, const Instance *Seen);
+/// Handles a result that is not finite.
+void amp_note_special(AmpSite *Site, const Example *Seen);
 
-/// The paper's scale quantisation. It is not exact for subnormal doubles.
-AMP_INLINE int exponentOf(double Value) {
-  return amp_bits(Value) >> 52 & 0x7ff;
+AMP_INLINE AmpFacts *factsOf(const AmpSite *Site) {
+  return (AmpFacts *)Site->Tallies;
 }
 
-AMP_INLINE unsigned atMost(unsigned Value, unsigned Limit) {
-  return Value < Limit ? Value : Limit;
+AMP_INLINE Example exampleOf(const Instance *Seen) {
+  Example Made = {{.Result = Seen->Result.Value,
+                   .Shadow = amp_shadow_value(Seen->Format, Seen->Result),
+                   .Count = Seen->Count},
+                  .Op = Seen->Op,
+                  .Format = Seen->Format};
+  for (int I = 0; I < Seen->Count; ++I) {
+    Made.Numbers.Operands[I] = Seen->Operands[I].Value;
+    Made.Errors[I] = amp_shadow_error(Seen->From, Seen->Operands[I]);
+    Made.Tags[I] = Seen->Operands[I].Shadow->Tag;
+  }
+  return Made;
 }
 
-AMP_INLINE bool isAddition(enum Operation Op) {
-  return Op == Add || Op == Subtract;
+AMP_INLINE void keep(AmpInstance *Kept, const AmpSite *Site,
+                     const Instance *Seen) {
+  Example Made = exampleOf(Seen);
+  amp_keep(Kept, Site, &Made);
 }
 
 AMP_INLINE void noteProducer(AmpSite *Site, int Operand, unsigned Tag) {
@@ -57,53 +72,26 @@ AMP_INLINE bool isInexact(int Format, Shadowed Real) {
          amp_shadow_error(Format, Real) != 0;
 }
 
-AMP_INLINE unsigned cancelledBits(const Instance *Seen, double Error) {
-  const Shadowed *In = Seen->Operands;
-  unsigned Precision = Seen->Format == AmpFloat ? FLT_MANT_DIG : DBL_MANT_DIG;
-  long A = amp_bits(fabs(In[0].Value)), B = amp_bits(fabs(In[1].Value));
-  long Lost =
-      ((A > B ? A : B) - (long)amp_bits(fabs(Seen->Result.Value))) >> 52;
-  if (Lost < 2 ||
-      !(isInexact(Seen->Format, In[0]) || isInexact(Seen->Format, In[1])))
-    return 0;
-  // A value less itself is zero in every precision.
-  return Seen->Result.Value == 0 && Error == 0 ? 0 : atMost(Lost, Precision);
-}
-
-/// Whether some fact can be settled only by looking at every instance.
-AMP_INLINE bool isUndecided(const AmpFacts *Facts) {
-  return !Facts->Inexact || !Facts->HasFractions;
-}
-
-/// Tells the common path the range within which results are no news.
-AMP_INLINE void publishRange(AmpSite *Site, int Format) {
-  const AmpFacts *Facts = Site->Facts;
-  double Normal = Format == AmpFloat ? FLT_MIN : DBL_MIN;
-  if (isUndecided(Facts) || Facts->Max < Normal)
-    return;
-  Site->Low = amp_bits(Facts->Min < Normal ? Normal : Facts->Min);
-  Site->Span = amp_bits(Facts->Max) - Site->Low;
-}
-
 AMP_INLINE void noteRange(AmpSite *Site, const Instance *Seen) {
-  AmpFacts *Facts = Site->Facts;
+  AmpFacts *Facts = factsOf(Site);
   double Size = fabs(Seen->Result.Value);
+  double Normal = Seen->Format == AmpFloat ? FLT_MIN : DBL_MIN;
   if (amp_bits(Size) - Site->Low <= Site->Span)
     return;
   if (Size == 0) {
-    const Shadowed *In = Seen->Operands;
-    if (!isAddition(Seen->Op) && Seen->Op != Call && In[0].Value != 0 &&
-        (Seen->Op == Convert || (In[1].Value != 0 && isfinite(In[1].Value))))
+    double A = Seen->Operands[0].Value, B = Seen->Operands[1].Value;
+    if (Seen->Op > AmpSub && Seen->Op != AmpCall && A != 0 &&
+        (Seen->Op == AmpConvert || (B != 0 && isfinite(B))))
       ++Facts->Underflows;
     return;
   }
-  if (AMP_RARELY(!(Size >= (Seen->Format == AmpFloat ? FLT_MIN : DBL_MIN) &&
-                   Size <= DBL_MAX))) {
-    Instance Copy = *Seen;
-    amp_note_special(Site, &Copy);
-    if (!isfinite(Size))
-      return;
+  if (AMP_RARELY(!(Size <= DBL_MAX))) {
+    Example Made = exampleOf(Seen);
+    amp_note_special(Site, &Made);
+    return;
   }
+  if (AMP_RARELY(Size < Normal))
+    ++Facts->Subnormals;
   if (Size > Facts->Max)
     Facts->Max = Size;
   if (Size < Facts->Min || Facts->Min == 0)
@@ -112,7 +100,11 @@ AMP_INLINE void noteRange(AmpSite *Site, const Instance *Seen) {
   if (!Facts->HasFractions)
     Facts->HasFractions =
         Seen->Format == AmpFloat || Size > 0x1p53 || Size != (long)Size;
-  publishRange(Site, Seen->Format);
+  // Until both of these are settled, the common path must pass on everything.
+  if (Facts->Inexact && Facts->HasFractions && Facts->Max >= Normal) {
+    Site->Low = amp_bits(Facts->Min < Normal ? Normal : Facts->Min);
+    Site->Span = amp_bits(Facts->Max) - Site->Low;
+  }
 }
 
 AMP_INLINE void noteError(AmpSite *Site, const Instance *Seen, double Error) {
@@ -120,87 +112,81 @@ AMP_INLINE void noteError(AmpSite *Site, const Instance *Seen, double Error) {
   if (!AMP_RARELY(fabs(Error) > Site->ErrorLimit * Size))
     return;
   double Relative = fabs(Error) < Size ? fabs(Error) / Size : 1;
-  Site->Facts->MaxError = Relative;
+  factsOf(Site)->MaxError = Relative;
   // Upward, so that the same error again is no news.
   Site->ErrorLimit = Relative < 1 ? Relative * (1 + 0x1p-51) : INFINITY;
-  Instance Copy = *Seen;
-  amp_keep(&Site->Facts->Worst, Site, &Copy);
+  keep(&factsOf(Site)->Worst, Site, Seen);
 }
 
 AMP_INLINE void noteCancellation(AmpSite *Site, const Instance *Seen,
                                  double Error) {
+  Shadowed A = Seen->Operands[0], B = Seen->Operands[1];
+  double Result = Seen->Result.Value;
   // To lose more bits than before, either addend must be this much larger.
-  if (!AMP_RARELY(fabs(Seen->Operands[0].Value) >
-                  Site->CancelLimit * fabs(Seen->Result.Value)))
+  if (!AMP_RARELY(fabs(A.Value) > Site->CancelLimit * fabs(Result)))
     return;
-  unsigned Bits = cancelledBits(Seen, Error);
-  if (Bits <= Site->Facts->MaxCancelled)
+  long Digits = Seen->Format == AmpFloat ? FLT_MANT_DIG : DBL_MANT_DIG;
+  long Bits = amp_cancelled(A.Value, B.Value, Result);
+  if (Bits > Digits)
+    Bits = Digits;
+  // A value less itself is zero in every precision.
+  if (Bits < 2 || Bits <= factsOf(Site)->MaxCancelled ||
+      (Result == 0 && Error == 0) ||
+      !(isInexact(Seen->Format, A) || isInexact(Seen->Format, B)))
     return;
-  Site->Facts->MaxCancelled = Bits;
-  Site->CancelLimit = ((2ul << Bits) - 1) * (1 - 0x1p-50);
-  Instance Copy = *Seen;
-  amp_keep(&Site->Facts->MostCancelled, Site, &Copy);
+  factsOf(Site)->MaxCancelled = Bits;
+  Site->CancelLimit =
+      Bits < Digits ? ((2ul << Bits) - 1) * (1 - 0x1p-50) : INFINITY;
+  keep(&factsOf(Site)->MostCancelled, Site, Seen);
 }
 
-AMP_INLINE void addSample(AmpSite *Site, const Instance *Seen, double Error,
-                          double RoundOff) {
-  AmpFacts *Facts = Site->Facts;
-  unsigned Weight = amp_run->Head.ExactHistograms ? 1 : amp_take_sample(Site);
-  double Result = Seen->Result.Value;
-  Facts->Sampled += Weight;
-  if (!isfinite(Result))
-    return;
-  int Below = exponentOf(Result) - FLT_MANT_DIG - exponentOf(RoundOff);
-  Facts->RoundOff[atMost(Below < 0 ? 0 : Below, AmpRoundOffBins - 1)] +=
-      RoundOff != 0 ? Weight : 0;
-  if (!isAddition(Seen->Op))
-    return;
-  double A = Seen->Operands[0].Value, B = Seen->Operands[1].Value;
-  if (A != 0 && B != 0)
-    Facts->Gap[atMost(__builtin_abs(exponentOf(A) - exponentOf(B)),
-                      AmpGapBins - 1)] += Weight;
-  Facts->Cancelled[cancelledBits(Seen, Error)] += Weight;
+/// Whether an addend is so small that not even double shows its loss.
+AMP_INLINE bool absorbs(const Instance *Seen) {
+  double A = fabs(Seen->Operands[0].Value), B = fabs(Seen->Operands[1].Value);
+  return Seen->Op <= AmpSub && A != 0 && B != 0 &&
+         (A < 0x1p-40 * B || B < 0x1p-40 * A);
 }
 
 /// Whether `note` will look at the round-off, which may be dear to compute.
 AMP_INLINE bool needsRoundOff(const AmpSite *Site) {
-  return Site->Left < 0 || !Site->Facts->Inexact;
+  return Site->Left < 0 || !factsOf(Site)->Inexact;
 }
 
-/// What rounding the result of a double operation to float would lose.
-AMP_INLINE double roundOffInFloat(double Result) {
-  return Result - (float)Result;
-}
-
-/// Records an instance that has been counted, and gives the shadow to go on
-/// with. `RoundOff` is what the operation loses, or would lose, in float.
-AMP_INLINE AmpShadow note(AmpSite *Site, Instance Seen, double RoundOff) {
-  double Result = Seen.Result.Value;
-  double Error = amp_shadow_error(Seen.Format, Seen.Result);
-  for (int I = 0; I < Seen.Count; ++I)
-    noteProducer(Site, I, Seen.Operands[I].Shadow.Tag);
-  if (AMP_RARELY(!Site->Facts->Inexact) && RoundOff != 0 && isfinite(Result))
-    Site->Facts->Inexact = 1;
-  noteRange(Site, &Seen);
+/// Records an instance that has been counted. `RoundOff` is what the operation
+/// loses, or would lose, in float. False if the result's shadow is of no use.
+AMP_INLINE bool note(AmpSite *Site, const Instance *Seen, double RoundOff) {
+  AmpFacts *Facts = factsOf(Site);
+  double Result = Seen->Result.Value;
+  double Error = amp_shadow_error(Seen->Format, Seen->Result);
+  for (int I = 0; I < Seen->Count; ++I)
+    noteProducer(Site, I, Seen->Operands[I].Shadow->Tag);
+  if (AMP_RARELY(!Facts->Inexact) && fabs(Result) <= DBL_MAX &&
+      (RoundOff != 0 || absorbs(Seen)))
+    Facts->Inexact = 1;
+  noteRange(Site, Seen);
 
   bool IsLost = false;
-  if (AMP_RARELY(!isfinite(Error))) {
+  if (AMP_RARELY(!(fabs(Error) <= DBL_MAX))) {
     // A shadow that leaves the domain, where the program has kept its own value
     // inside, would spoil all that follows. A float's may outlive an overflow.
-    IsLost = isfinite(Result) || Seen.Format == AmpDouble;
-    bool Agree = !isfinite(Result) &&
-                 (Seen.Format == AmpDouble ||
-                  !isfinite(amp_shadow_value(Seen.Format, Seen.Result)));
-    Error = Agree ? 0 : INFINITY;
+    IsLost = isfinite(Result) || Seen->Format == AmpDouble;
+    Error = isfinite(Result) ? INFINITY : 0;
   }
-  noteError(Site, &Seen, Error);
-  if (isAddition(Seen.Op))
-    noteCancellation(Site, &Seen, Error);
-  if (Site->Left < 0)
-    addSample(Site, &Seen, Error, RoundOff);
+  noteError(Site, Seen, Error);
+  if (Seen->Op <= AmpSub)
+    noteCancellation(Site, Seen, Error);
+  if (Site->Left < 0) {
+    unsigned Weight = amp_take_sample(Site);
+    amp_tally(Site->Tallies, Seen->Op, Seen->Operands[0].Value,
+              Seen->Operands[1].Value, Result, RoundOff, Weight);
+  }
+  return !IsLost;
+}
 
-  AmpShadow Shadow =
-      IsLost ? exactShadow(Seen.Format, Result) : Seen.Result.Shadow;
-  Shadow.Tag = Site->Tag;
-  return Shadow;
+/// As `note`, and makes `Shadow`, which is the result's, ready to go on with.
+AMP_INLINE void finish(AmpSite *Site, const Instance *Seen, double RoundOff,
+                       AmpShadow *Shadow) {
+  if (!note(Site, Seen, RoundOff))
+    *Shadow = exactShadow(Seen->Format, Seen->Result.Value);
+  Shadow->Tag = Site->Tag;
 }

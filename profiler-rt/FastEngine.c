@@ -113,10 +113,10 @@ static bool isLess(Pair A, Pair B) { return A.High - B.High < B.Low - A.Low; }
 /// False where this way does not serve.
 AMP_INLINE bool inPairs(enum Function Which, const Shadowed In[3],
                         double Result, Pair *Out) {
-  Pair X = sumOf(In[0].Value, In[0].Shadow.Part);
-  Pair Y = sumOf(In[1].Value, In[1].Shadow.Part);
+  Pair X = sumOf(In[0].Value, In[0].Shadow->Part);
+  Pair Y = sumOf(In[1].Value, In[1].Shadow->Part);
   // The program's own result is a good guess while the shadow is near.
-  bool IsNear = fabs(In[0].Shadow.Part) < 0x1p-36 * In[0].Value;
+  bool IsNear = fabs(In[0].Shadow->Part) < 0x1p-36 * In[0].Value;
   switch (Which) {
   case Function_sqrt: {
     double Root = IsNear ? Result : sqrt(X.High);
@@ -131,7 +131,7 @@ AMP_INLINE bool inPairs(enum Function Which, const Shadowed In[3],
     *Out = isLess(X, Y) == (Which == Function_fmin) ? X : Y;
     return isfinite(X.High + Y.High);
   case Function_fma:
-    *Out = add(multiply(X, Y), sumOf(In[2].Value, In[2].Shadow.Part));
+    *Out = add(multiply(X, Y), sumOf(In[2].Value, In[2].Shadow->Part));
     return isfinite(Out->Low);
   case Function_exp:
     if (!(fabs(X.High) < 600))
@@ -171,13 +171,13 @@ AMP_INLINE bool inPairs(enum Function Which, const Shadowed In[3],
 }
 
 static long double inLongDouble(enum Function Which, const Shadowed In[3]) {
-  long double A = (long double)In[0].Value + In[0].Shadow.Part;
-  long double B = (long double)In[1].Value + In[1].Shadow.Part;
-  long double C = (long double)In[2].Value + In[2].Shadow.Part;
+  long double A = (long double)In[0].Value + In[0].Shadow->Part;
+  long double B = (long double)In[1].Value + In[1].Shadow->Part;
+  long double C = (long double)In[2].Value + In[2].Shadow->Part;
   // The sign of a zero matters to atan2 and copysign.
-  if (In[0].Shadow.Part == 0)
+  if (In[0].Shadow->Part == 0)
     A = In[0].Value;
-  if (In[1].Shadow.Part == 0)
+  if (In[1].Shadow->Part == 0)
     B = In[1].Value;
   switch (Which) {
 #define AMP_FUNCTION(Name, Operands, Mpfr)                                     \
@@ -191,8 +191,8 @@ static long double inLongDouble(enum Function Which, const Shadowed In[3]) {
 AmpShadow amp_shadow_call(int Format, enum Function Which, const Shadowed In[3],
                           double Result) {
   if (Format == AmpFloat)
-    return (AmpShadow){amp_evaluate(Which, In[0].Shadow.Part, In[1].Shadow.Part,
-                                    In[2].Shadow.Part),
+    return (AmpShadow){amp_evaluate(Which, In[0].Shadow->Part,
+                                    In[1].Shadow->Part, In[2].Shadow->Part),
                        0};
   Pair Exact;
   if (inPairs(Which, In, Result, &Exact))

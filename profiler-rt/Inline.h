@@ -73,6 +73,13 @@ AMP_INLINE void amp_put(AmpSlot *Slot, unsigned Check, AmpShadow Shadow) {
   Slot->Check = Check;
 }
 
+#define AMP_RARELY(Condition) __builtin_expect(!!(Condition), 0)
+
+AMP_INLINE void amp_inline_read(AmpMark *Mark, double Value) {
+  if (AMP_RARELY(!(*Mark & (AmpRan - 1))))
+    amp_read(Mark, Value);
+}
+
 AMP_INLINE AmpShadow amp_inline_load_f(AmpAddress Place, float Value) {
   return amp_get(amp_slot(AmpFloat, Place), amp_check_f(Value),
                  AMP_EXACT_f(Value));
@@ -80,7 +87,7 @@ AMP_INLINE AmpShadow amp_inline_load_f(AmpAddress Place, float Value) {
 
 AMP_INLINE AmpShadow amp_inline_load_d(AmpAddress Place, double Value,
                                        AmpMark *Mark) {
-  amp_read(Mark, Value);
+  amp_inline_read(Mark, Value);
   return amp_get(amp_slot(AmpDouble, Place), amp_check_d(Value),
                  AMP_EXACT_d(Value));
 }
@@ -95,9 +102,92 @@ AMP_INLINE void amp_inline_store_d(AmpAddress Place, double Value,
   amp_put(amp_slot(AmpDouble, Place), amp_check_d(Value), Shadow);
 }
 
+enum AmpOperation { AmpAdd, AmpSub, AmpMul, AmpDiv, AmpCall, AmpConvert };
+
+/* The paper's scale quantisation, of a magnitude. */
+AMP_INLINE long amp_exponent(double Size) { return amp_bits(Size) >> 52; }
+
+/* What an operation lost, or would lose, by rounding to float. */
+AMP_INLINE double amp_round_off(int Op, int Format, double A, double B,
+                                double Result) {
+  if (Format == AmpDouble)
+    return Result - (float)Result;
+  /* Double holds these exactly, or nearly, but for an addend that is lost. */
+  if (Op == AmpMul)
+    return A * B - Result;
+  if (Op == AmpDiv)
+    return Result == 0 ? 0 : (A - Result * B) / B;
+  return (Op == AmpSub ? A - B : A + B) - Result;
+}
+
+/* The leading bits that an addition loses; negative where the sum grows. */
+AMP_INLINE long amp_cancelled(double A, double B, double Result) {
+  double First = __builtin_fabs(A), Second = __builtin_fabs(B);
+  return (long)(amp_bits(First > Second ? First : Second) -
+                amp_bits(__builtin_fabs(Result))) >>
+         52;
+}
+
+AMP_INLINE void amp_tally(AmpTallies *Tallies, int Op, double A, double B,
+                          double Result, double RoundOff,
+                          unsigned long Weight) {
+  double Size = __builtin_fabs(Result);
+  long First = amp_exponent(__builtin_fabs(A));
+  long Second = amp_exponent(__builtin_fabs(B));
+  long Gap = __builtin_labs(First - Second), Lost = amp_cancelled(A, B, Result);
+  /* No round-off counts as one of 2^-100: a test could not be predicted. */
+  double Least = __builtin_fabs(RoundOff) + Size * 7.888609052210118e-31;
+  Tallies->RoundOff[(amp_exponent(Size) - amp_exponent(Least)) &
+                    (2 * AmpBins - 1)] += Weight;
+  if (Op > AmpSub)
+    return;
+  /* A zero has no exponent to speak of. */
+  if (__builtin_expect(Gap < AmpBins && First, 1))
+    Tallies->Gap[Gap] += Weight;
+  else if (First && Second)
+    Tallies->Gap[AmpBins - 1] += Weight;
+  if (__builtin_expect(Lost > 1, 0))
+    Tallies->Cancelled[Lost < AmpBins ? Lost : AmpBins - 1] += Weight;
+}
+
+/* Whether an instance may change a fact about its site. */
+AMP_INLINE int amp_is_news(const AmpSite *Site, int Op, double A, double B,
+                           double Result, double Error) {
+  double Size = __builtin_fabs(Result);
+  /* Some programs compute mostly with zeros. */
+  if (AMP_RARELY(amp_bits(Size) - Site->Low > Site->Span))
+    return amp_bits(Size) | amp_bits(Error) << 1 ||
+           (Op > AmpSub && Op != AmpCall && A != 0 && (Op != AmpMul || B != 0));
+#ifdef __SSE2__
+  if (Op <= AmpSub) {
+    /* The two tests below, in one. */
+    typedef double Pair __attribute__((__vector_size__(16)));
+    typedef long Bits __attribute__((__vector_size__(16)));
+    Pair Seen = {Error, A}, Limits = {Site->ErrorLimit, Site->CancelLimit};
+    Seen = (Pair)((Bits)Seen & __LONG_MAX__);
+    return __builtin_ia32_movmskpd((Pair)(Seen <= Limits * Size)) != 3;
+  }
+#endif
+  return AMP_RARELY(!(__builtin_fabs(Error) <= Site->ErrorLimit * Size)) ||
+         AMP_RARELY(Op <= AmpSub &&
+                    __builtin_fabs(A) > Site->CancelLimit * Size);
+}
+
+/* Counts an instance, and gives whether it is to be sampled. */
+AMP_INLINE int amp_is_due(AmpSite *Site) {
+#if defined __x86_64__ && defined __GCC_ASM_FLAG_OUTPUTS__
+  /* The compilers take five instructions for this. */
+  int IsDue;
+  __asm__("{subq $1, %0|sub %0, 1}" : "+m"(Site->Left), "=@ccs"(IsDue));
+  return IsDue;
+#else
+  return --Site->Left < 0;
+#endif
+}
+
 #ifndef AMP_LIMBS
-/* A * B - C, rounded once. Switching the instruction on for the whole unit
- * would change what the system's headers do. */
+/* A * B - C, rounded once. With the instruction switched on for a whole unit,
+ * compilers would also use it in the program's own arithmetic. */
 AMP_INLINE double amp_residue(double A, double B, double C) {
 #if defined AMP_HAS_FMA && !defined __FMA__
   __asm__("vfmsub231sd {%2, %1, %0|%0, %1, %2}" : "+x"(C) : "x"(A), "x"(B));
@@ -113,45 +203,51 @@ AMP_INLINE double amp_lost(double A, double B, double Sum) {
   return (A - (Sum - Taken)) + (B - Taken);
 }
 
+/* Sets no errno, and is far off where there is no root. */
+AMP_INLINE double amp_root(double X) {
+  return __builtin_copysign(__builtin_sqrt(__builtin_fabs(X)), X);
+}
+
 /* The `Part` of a result, from the operands A and B and their parts X and Y. */
 #define AMP_PART_add_f X + Y
 #define AMP_PART_sub_f X - Y
 #define AMP_PART_mul_f (X * Y)
 #define AMP_PART_div_f X / Y
+#define AMP_PART_sqrt_f ((void)Y, amp_root(X))
 #define AMP_PART_add_d amp_lost(A, B, Result) + Y + X
-#define AMP_PART_sub_d amp_lost(A, -B, Result) - Y + X
+#define AMP_PART_sub_d                                                         \
+  (A - (Result - (Result - A))) - (B + (Result - A)) - Y + X
 #define AMP_PART_mul_d amp_residue(A, B, Result) + (A * Y + X * (B + Y))
 #define AMP_PART_div_d (X - (amp_residue(Result, B, A) + Result * Y)) / (B + Y)
+#define AMP_PART_sqrt_d                                                        \
+  ((void)Y, X - amp_residue(Result, Result, A)) / (Result + amp_root(A + X))
 
-/* `Varies` has a bit for each operand whose producer may change. */
-#define AMP_DEFINE(Name, Error, MayCancel)                                     \
+/* `Varies` has a bit for each operand whose producer may change, and
+ * AmpTallyAll for exact histograms. */
+#define AMP_DEFINE(Name, Op, Format)                                           \
   AMP_INLINE AmpShadow amp_inline_##Name(                                      \
       AmpSite *Site, double A, AmpShadow ShadowA, double B, AmpShadow ShadowB, \
-      double Result, int Varies) {                                             \
-    double X = ShadowA.Part, Y = ShadowB.Part;                                 \
-    double Part = AMP_PART_##Name, Size = __builtin_fabs(Result);              \
+      double Result, unsigned Tag, int Varies) {                               \
+    double X = ShadowA.Part, Y = ShadowB.Part, Part = AMP_PART_##Name;         \
     AmpShadow Shadow;                                                          \
-    if (__builtin_expect(                                                      \
-            --Site->Left < 0 || amp_bits(Size) - Site->Low > Site->Span ||     \
-                !(__builtin_fabs(Error) <= Site->ErrorLimit * Size) ||         \
-                (MayCancel && __builtin_fabs(A) > Site->CancelLimit * Size) || \
-                (Varies & 1 && ShadowA.Tag != Site->From[0]) ||                \
-                (Varies & 2 && ShadowB.Tag != Site->From[1]),                  \
-            0))                                                                \
+    if (Varies & AmpTallyAll) {                                                \
+      amp_tally(Site->Tallies, Op, A, B, Result,                               \
+                amp_round_off(Op, Format, A, B, Result), 1);                   \
+    }                                                                          \
+    if (AMP_RARELY(!(Varies & AmpTallyAll) && amp_is_due(Site)) ||             \
+        AMP_RARELY(Varies & 1 && ShadowA.Tag != Site->From[0]) ||              \
+        AMP_RARELY(Varies & 2 && ShadowB.Tag != Site->From[1]) ||              \
+        AMP_RARELY(amp_is_news(Site, Op, A, B, Result,                         \
+                               Format == AmpFloat ? Part - Result : Part)))    \
       Part = amp_note_##Name(Site, A, ShadowA, B, ShadowB, Result).Part;       \
     Shadow.Part = Part;                                                        \
-    Shadow.Tag = Site->Tag;                                                    \
+    Shadow.Tag = Tag;                                                          \
     return Shadow;                                                             \
   }
 
-AMP_DEFINE(add_f, Part - Result, 1)
-AMP_DEFINE(sub_f, Part - Result, 1)
-AMP_DEFINE(mul_f, Part - Result, 0)
-AMP_DEFINE(div_f, Part - Result, 0)
-AMP_DEFINE(add_d, Part, 1)
-AMP_DEFINE(sub_d, Part, 1)
-AMP_DEFINE(mul_d, Part, 0)
-AMP_DEFINE(div_d, Part, 0)
+AMP_EACH_OPERATION(AMP_DEFINE)
+AMP_DEFINE(sqrt_f, AmpCall, AmpFloat)
+AMP_DEFINE(sqrt_d, AmpCall, AmpDouble)
 #endif
 
 #ifdef __cplusplus

@@ -38,6 +38,12 @@ typedef struct {
   unsigned Tag;
 } AmpShadow;
 
+/* Histograms. Round-off goes by how many binades it lies below the result. */
+enum { AmpBins = 64 };
+typedef struct {
+  unsigned long RoundOff[2 * AmpBins], Gap[AmpBins], Cancelled[AmpBins];
+} AmpTallies;
+
 /* One thread's view of a site. An instance that stays within these limits can
  * change no fact about the site, and is only counted. */
 typedef struct {
@@ -46,12 +52,12 @@ typedef struct {
   double ErrorLimit, CancelLimit;
   unsigned From[2]; /* The last producer of each operand. */
   unsigned Tag;
-  struct AmpFacts *Facts;
+  AmpTallies *Tallies;
 } AmpSite;
 
 typedef struct {
   const char *RunFile;
-  unsigned long Key;
+  unsigned FirstTag; /* It also names the unit. */
   unsigned Sites, Loads;
 } AmpUnit;
 
@@ -73,19 +79,28 @@ typedef unsigned AmpMark;
 #define AMP_ARITHMETIC(Name)                                                   \
   AmpShadow Name(AmpSite *Site, double A, AmpShadow ShadowA, double B,         \
                  AmpShadow ShadowB, double Result)
-#define AMP_DECLARE(Name)                                                      \
-  AMP_EXTERN AMP_ARITHMETIC(amp_##Name);                                       \
-  AMP_EXTERN AMP_ARITHMETIC(amp_note_##Name);
 /* clang-format off */
-AMP_DECLARE(add_f) AMP_DECLARE(sub_f) AMP_DECLARE(mul_f) AMP_DECLARE(div_f)
-AMP_DECLARE(add_d) AMP_DECLARE(sub_d) AMP_DECLARE(mul_d) AMP_DECLARE(div_d)
-    /* clang-format on */
+#define AMP_EACH_OPERATION(Do)                                                 \
+  Do(add_f, AmpAdd, AmpFloat) Do(add_d, AmpAdd, AmpDouble)                     \
+  Do(sub_f, AmpSub, AmpFloat) Do(sub_d, AmpSub, AmpDouble)                     \
+  Do(mul_f, AmpMul, AmpFloat) Do(mul_d, AmpMul, AmpDouble)                     \
+  Do(div_f, AmpDiv, AmpFloat) Do(div_d, AmpDiv, AmpDouble)
+/* clang-format on */
 
-    /* `Function` is a position in Functions.def. */
-    AMP_EXTERN AmpShadow
-    amp_call(AmpSite *Site, int Format, int Function, double A,
-             AmpShadow ShadowA, double B, AmpShadow ShadowB, double C,
-             AmpShadow ShadowC, double Result);
+/* The whole operation, the same with exact histograms, and its rare path. */
+#define AMP_DECLARE(Name, Op, Format)                                          \
+  AMP_EXTERN AMP_ARITHMETIC(amp_##Name);                                       \
+  AMP_EXTERN AMP_ARITHMETIC(amp_tallied_##Name);                               \
+  AMP_EXTERN AMP_ARITHMETIC(amp_note_##Name);
+AMP_EACH_OPERATION(AMP_DECLARE)
+AMP_EXTERN AMP_ARITHMETIC(amp_note_sqrt_f);
+AMP_EXTERN AMP_ARITHMETIC(amp_note_sqrt_d);
+enum { AmpTallyAll = 4 };
+
+/* `Function` is a position in Functions.def. */
+AMP_EXTERN AmpShadow amp_call(AmpSite *Site, int Format, int Function, double A,
+                              AmpShadow ShadowA, double B, AmpShadow ShadowB,
+                              double C, AmpShadow ShadowC, double Result);
 AMP_EXTERN AmpShadow amp_narrow(AmpSite *Site, double A, AmpShadow ShadowA,
                                 double Result);
 AMP_EXTERN AmpShadow amp_from_integer(AmpSite *Site, int Format, long A,

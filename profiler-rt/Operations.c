@@ -3,143 +3,152 @@
 
 #include <errno.h>
 
-/// What a float operation lost by rounding. Double holds it, or nearly.
-AMP_INLINE double floatRoundOff(enum Operation Op, double A, double B,
-                                double Result) {
-  if (Op == Multiply)
-    return A * B - Result;
-  if (Op == Divide)
-    return isinf(B) ? 0 : (A - Result * B) / B;
-  if (Op == Subtract)
-    B = -B;
-  return fabs(A) > fabs(B) ? (A - Result) + B : (B - Result) + A;
-}
-
-AMP_INLINE AmpShadow noteArithmetic(AmpSite *Site, enum Operation Op,
-                                    int Format, Shadowed A, Shadowed B,
-                                    Shadowed Result) {
-  const Shadowed Operands[] = {A, B};
-  double RoundOff = 0;
-  if (needsRoundOff(Site))
-    RoundOff = Format == AmpFloat
-                   ? floatRoundOff(Op, A.Value, B.Value, Result.Value)
-                   : roundOffInFloat(Result.Value);
-  return note(Site, (Instance){Op, Format, Format, 2, Operands, Result},
-              RoundOff);
+AMP_INLINE void noteArithmetic(AmpSite *Site, int Op, int Format, Shadowed A,
+                               Shadowed B, double Result, AmpShadow *Shadow) {
+  double RoundOff = needsRoundOff(Site)
+                        ? amp_round_off(Op, Format, A.Value, B.Value, Result)
+                        : 0;
+  finish(Site, &(Instance){Op, Format, Format, 2, {A, B}, {Result, Shadow}},
+         RoundOff, Shadow);
 }
 
 #ifdef AMP_LIMBS
 #define AMP_OPERATION(Name, Op, Format)                                        \
   AMP_ARITHMETIC(amp_##Name) {                                                 \
-    Shadowed Left = {A, ShadowA}, Right = {B, ShadowB};                        \
+    Shadowed Left = {A, &ShadowA}, Right = {B, &ShadowB};                      \
+    AmpShadow Shadow;                                                          \
+    amp_shadow_arithmetic(&Shadow, Op, Left, Right);                           \
     --Site->Left;                                                              \
-    return noteArithmetic(                                                     \
-        Site, Op, Format, Left, Right,                                         \
-        (Shadowed){Result, amp_shadow_arithmetic(Op, Left, Right)});           \
+    noteArithmetic(Site, Op, Format, Left, Right, Result, &Shadow);            \
+    return Shadow;                                                             \
   }
 #else
 #define AMP_OPERATION(Name, Op, Format)                                        \
   __attribute__((noinline)) AMP_ARITHMETIC(amp_note_##Name) {                  \
     double X = ShadowA.Part, Y = ShadowB.Part;                                 \
-    return noteArithmetic(Site, Op, Format, (Shadowed){A, ShadowA},            \
-                          (Shadowed){B, ShadowB},                              \
-                          (Shadowed){Result, {AMP_PART_##Name, 0}});           \
+    AmpShadow Shadow = {AMP_PART_##Name, 0};                                   \
+    noteArithmetic(Site, Op, Format, (Shadowed){A, &ShadowA},                  \
+                   (Shadowed){B, &ShadowB}, Result, &Shadow);                  \
+    return Shadow;                                                             \
   }                                                                            \
   AMP_ARITHMETIC(amp_##Name) {                                                 \
-    return amp_inline_##Name(Site, A, ShadowA, B, ShadowB, Result, 3);         \
+    return amp_inline_##Name(Site, A, ShadowA, B, ShadowB, Result, Site->Tag,  \
+                             3);                                               \
+  }                                                                            \
+  AMP_ARITHMETIC(amp_tallied_##Name) {                                         \
+    return amp_inline_##Name(Site, A, ShadowA, B, ShadowB, Result, Site->Tag,  \
+                             3 | AmpTallyAll);                                 \
   }
 #endif
-
-AMP_OPERATION(add_f, Add, AmpFloat)
-AMP_OPERATION(sub_f, Subtract, AmpFloat)
-AMP_OPERATION(mul_f, Multiply, AmpFloat)
-AMP_OPERATION(div_f, Divide, AmpFloat)
-AMP_OPERATION(add_d, Add, AmpDouble)
-AMP_OPERATION(sub_d, Subtract, AmpDouble)
-AMP_OPERATION(mul_d, Multiply, AmpDouble)
-AMP_OPERATION(div_d, Divide, AmpDouble)
-
-double amp_evaluate(enum Function Which, double A, double B, double C) {
-  switch (Which) {
-#define AMP_FUNCTION(Name, Operands, Mpfr)                                     \
-  case Function_##Name:                                                        \
-    return Name(AMP_OPERANDS_##Operands(A, B, C));
-#include "Functions.def"
-  }
-  __builtin_unreachable();
-}
+AMP_EACH_OPERATION(AMP_OPERATION)
 
 static void noteFlip(AmpSite *Site, const Instance *Seen, double Result,
                      double Shadow) {
-  AmpFacts *Facts = Site->Facts;
+  AmpFacts *Facts = factsOf(Site);
   if (Facts->Flips++)
     return;
-  amp_keep(&Facts->Worst, Site, Seen);
+  keep(&Facts->Worst, Site, Seen);
   Facts->Worst.Result = Result;
   Facts->Worst.Shadow = Shadow;
+}
+
+static const unsigned char OperandCounts[] = {
+#define AMP_FUNCTION(Name, Operands, Mpfr) Operands,
+#include "Functions.def"
+};
+
+__attribute__((noinline)) static void
+noteCall(AmpSite *Site, int Format, int Function, const Shadowed In[3],
+         double Result, AmpShadow *Shadow) {
+  Instance Seen = {AmpCall,
+                   Format,
+                   Format,
+                   OperandCounts[Function],
+                   {In[0], In[1], In[2]},
+                   {Result, Shadow}};
+  // Like a branch, a rounding to an integer follows the program's own value.
+  if (Function <= Function_trunc) {
+    if (fabs(amp_shadow_error(Format, Seen.Result)) > 0)
+      noteFlip(Site, &Seen, Result, amp_shadow_value(Format, Seen.Result));
+    *Shadow = exactShadow(Format, Result);
+  }
+  double RoundOff = 0;
+  if (needsRoundOff(Site))
+    RoundOff =
+        Format == AmpDouble
+            ? amp_round_off(AmpCall, Format, 0, 0, Result)
+            : amp_evaluate(Function, In[0].Value, In[1].Value, In[2].Value) -
+                  Result;
+  finish(Site, &Seen, RoundOff, Shadow);
 }
 
 AmpShadow amp_call(AmpSite *Site, int Format, int Function, double A,
                    AmpShadow ShadowA, double B, AmpShadow ShadowB, double C,
                    AmpShadow ShadowC, double Result) {
-  static const unsigned char OperandCounts[] = {
-#define AMP_FUNCTION(Name, Operands, Mpfr) Operands,
-#include "Functions.def"
-  };
   int *Errno = &errno, Saved = *Errno;
-  const Shadowed Operands[] = {{A, ShadowA}, {B, ShadowB}, {C, ShadowC}};
-  Instance Seen = {
-      Call,     Format,
-      Format,   OperandCounts[Function],
-      Operands, {Result, amp_shadow_call(Format, Function, Operands, Result)}};
-  // Like a branch, a rounding to an integer follows the program's own value.
-  if (Function <= Function_trunc) {
-    if (fabs(amp_shadow_error(Format, Seen.Result)) > 0)
-      noteFlip(Site, &Seen, Result, amp_shadow_value(Format, Seen.Result));
-    Seen.Result.Shadow = exactShadow(Format, Result);
-  }
-  --Site->Left;
-  double RoundOff = 0;
-  if (needsRoundOff(Site))
-    RoundOff = Format == AmpFloat ? amp_evaluate(Function, A, B, C) - Result
-                                  : roundOffInFloat(Result);
+  const Shadowed In[] = {{A, &ShadowA}, {B, &ShadowB}, {C, &ShadowC}};
+  AmpShadow Shadow = amp_shadow_call(Format, Function, In, Result);
+  Shadow.Tag = Site->Tag;
+  if (amp_is_due(Site) || Function <= Function_trunc ||
+      ShadowA.Tag != Site->From[0] || ShadowB.Tag != Site->From[1] ||
+      ShadowC.Tag ||
+      amp_is_news(Site, AmpCall, A, B, Result,
+                  amp_shadow_error(Format, (Shadowed){Result, &Shadow})))
+    noteCall(Site, Format, Function, In, Result, &Shadow);
   *Errno = Saved;
-  return note(Site, Seen, RoundOff);
+  return Shadow;
+}
+
+#ifndef AMP_LIMBS
+#define AMP_NOTE_ROOT(Name, Format)                                            \
+  AMP_ARITHMETIC(amp_note_##Name) {                                            \
+    ++Site->Left; /* The call counts it again. */                              \
+    return amp_call(Site, Format, Function_sqrt, A, ShadowA, B, ShadowB, B,    \
+                    ShadowB, Result);                                          \
+  }
+AMP_NOTE_ROOT(sqrt_f, AmpFloat)
+AMP_NOTE_ROOT(sqrt_d, AmpDouble)
+#endif
+
+/// From a double, or from what was first rounded to one.
+AMP_INLINE AmpShadow convert(AmpSite *Site, int Format, Shadowed From,
+                             double Result, AmpShadow Shadow) {
+  --Site->Left;
+  finish(
+      Site,
+      &(Instance){AmpConvert, Format, AmpDouble, 1, {From}, {Result, &Shadow}},
+      amp_round_off(AmpConvert, AmpDouble, 0, 0, From.Value), &Shadow);
+  return Shadow;
 }
 
 AmpShadow amp_narrow(AmpSite *Site, double A, AmpShadow ShadowA,
                      double Result) {
-  Shadowed Operand = {A, ShadowA};
-  Shadowed Narrow = {Result, amp_shadow_narrow(Operand)};
-  --Site->Left;
-  return note(Site,
-              (Instance){Convert, AmpFloat, AmpDouble, 1, &Operand, Narrow},
-              A - Result);
-}
-
-AMP_INLINE AmpShadow noteConversion(AmpSite *Site, int Format, double A,
-                                    Shadowed Result) {
-  Shadowed Operand = {A, exactShadow(AmpDouble, A)};
-  --Site->Left;
-  return note(Site, (Instance){Convert, Format, AmpDouble, 1, &Operand, Result},
-              roundOffInFloat(A));
+  Shadowed From = {A, &ShadowA};
+  return convert(Site, AmpFloat, From, Result, amp_shadow_narrow(From));
 }
 
 AmpShadow amp_from_wider(AmpSite *Site, int Format, long double A,
                          double Result) {
-  return noteConversion(Site, Format, (double)A,
-                        (Shadowed){Result, amp_shadow_of(Format, A, Result)});
+  return convert(Site, Format, (Shadowed){A, &AMP_EXACT_d(A)}, Result,
+                 amp_shadow_of(Format, A, Result));
 }
 
 AmpShadow amp_from_integer(AmpSite *Site, int Format, long A, double Result) {
   if (A < -(1 << FLT_MANT_DIG) || A > 1 << FLT_MANT_DIG)
     return amp_from_wider(Site, Format, A, Result);
-  return noteConversion(Site, Format, Result,
-                        (Shadowed){Result, exactShadow(Format, Result)});
+  AmpShadow Shadow = exactShadow(Format, Result);
+  const AmpFacts *Facts = factsOf(Site);
+  if (Site->Left <= 0 || fabs(Result) > Facts->Max ||
+      (fabs(Result) < Facts->Min && A))
+    return convert(Site, Format, (Shadowed){Result, &AMP_EXACT_d(A)}, Result,
+                   Shadow);
+  --Site->Left;
+  Shadow.Tag = Site->Tag;
+  return Shadow;
 }
 
 void amp_to_integer(AmpSite *Site, int Format, double A, AmpShadow ShadowA) {
-  Shadowed Operand = {A, ShadowA};
+  Shadowed Operand = {A, &ShadowA};
   --Site->Left;
   noteProducer(Site, 0, ShadowA.Tag);
   if (!(fabs(A) < 0x1p52))
@@ -147,10 +156,10 @@ void amp_to_integer(AmpSite *Site, int Format, double A, AmpShadow ShadowA) {
   // The shadow must lie from the integer up to the next one further from zero.
   double Whole = (long)A, Low = Whole > 0 ? Whole : Whole - 1;
   double High = Whole < 0 ? Whole : Whole + 1;
-  int FromLow = amp_shadow_order(Format, Operand,
-                                 (Shadowed){Low, exactShadow(Format, Low)});
-  int FromHigh = amp_shadow_order(Format, Operand,
-                                  (Shadowed){High, exactShadow(Format, High)});
+  AmpShadow OfLow = exactShadow(Format, Low),
+            OfHigh = exactShadow(Format, High);
+  int FromLow = amp_shadow_order(Format, Operand, (Shadowed){Low, &OfLow});
+  int FromHigh = amp_shadow_order(Format, Operand, (Shadowed){High, &OfHigh});
   bool Below = FromLow == AmpLess || (FromLow == AmpEqual && Low != Whole);
   bool Above =
       FromHigh == AmpGreater || (FromHigh == AmpEqual && High != Whole);
@@ -159,28 +168,26 @@ void amp_to_integer(AmpSite *Site, int Format, double A, AmpShadow ShadowA) {
   double Shadow = trunc(amp_shadow_value(Format, Operand));
   if (Shadow == Whole)
     Shadow += Above ? 1 : -1;
-  noteFlip(Site, &(Instance){Convert, Format, Format, 1, &Operand, Operand},
+  noteFlip(Site, &(Instance){AmpConvert, Format, Format, 1, {Operand}, Operand},
            Whole, Shadow);
 }
 
 void amp_compare(AmpSite *Site, int Format, int Holds, double A,
                  AmpShadow ShadowA, double B, AmpShadow ShadowB) {
-  Shadowed Left = {A, ShadowA}, Right = {B, ShadowB};
+  Shadowed Left = {A, &ShadowA}, Right = {B, &ShadowB};
   --Site->Left;
   noteProducer(Site, 0, ShadowA.Tag);
   noteProducer(Site, 1, ShadowB.Tag);
   bool Result = orderOf(A, B) & Holds;
   bool Shadow = amp_shadow_order(Format, Left, Right) & Holds;
   if (AMP_RARELY(Result != Shadow))
-    noteFlip(
-        Site,
-        &(Instance){Subtract, Format, Format, 2, (Shadowed[]){Left, Right}},
-        Result, Shadow);
+    noteFlip(Site, &(Instance){AmpSub, Format, Format, 2, {Left, Right}, Left},
+             Result, Shadow);
 }
 
 double amp_shown(int Format, double Value, AmpShadow Shadow) {
   return amp_run->Head.Reference
-             ? amp_shadow_value(Format, (Shadowed){Value, Shadow})
+             ? amp_shadow_value(Format, (Shadowed){Value, &Shadow})
              : Value;
 }
 

@@ -17,7 +17,6 @@ enum AmpTrouble { AmpNoTrouble, AmpNoSpace, AmpTooManyEdges };
 typedef struct {
   uint32_t Reference, ExactHistograms, Precision, ChosenLoads;
   uint32_t Trouble;
-  uint32_t LastTag;
   uint64_t End;
 } AmpRunHead;
 
@@ -33,8 +32,7 @@ typedef struct {
 
 /// What one thread at a time has seen of one unit.
 typedef struct {
-  uint64_t Unit; ///< Its key; written last, and 0 until then.
-  uint32_t FirstTag;
+  uint32_t Unit; ///< Its first tag; written last, and 0 until then.
 } AmpBlock;
 
 typedef struct {
@@ -43,21 +41,18 @@ typedef struct {
   uint32_t Count; ///< Of the operands; 0 while there is no instance.
 } AmpInstance;
 
-enum { AmpRoundOffBins = 32, AmpGapBins = 64, AmpCancelledBins = 54 };
-
-typedef struct AmpFacts {
-  /// The count is `Granted` less the site's `Left`.
+typedef struct {
+  AmpTallies Tallies;
+  /// The count is this less the site's `Left`. Where every instance is tallied
+  /// in place, it is the sum of the round-off's histogram.
   uint64_t Granted;
   double Min, Max;
   uint8_t Inexact, HasFractions, MaxCancelled;
   /// The instances that the next sample stands for, less one.
   uint32_t Skipped;
-  uint64_t Sampled;
   double MaxError;
   uint64_t NaNs, Infinities, Subnormals, Underflows, Flips;
   AmpInstance Worst, MostCancelled;
-  uint64_t RoundOff[AmpRoundOffBins], Gap[AmpGapBins],
-      Cancelled[AmpCancelledBins];
 } AmpFacts;
 
 static inline uint64_t amp_round_up(uint64_t Size, uint64_t Step) {

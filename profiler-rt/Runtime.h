@@ -33,7 +33,7 @@ void amp_release_transit(void);
 /// A value with its shadow.
 typedef struct {
   double Value;
-  AmpShadow Shadow;
+  const AmpShadow *Shadow;
 } Shadowed;
 
 AMP_INLINE AmpShadow exactShadow(int Format, double Value) {

@@ -159,6 +159,7 @@ void Weaver::function(ArrayRef<const FunctionDecl *> Instances) {
   unsigned FirstTemporary = Temporaries;
   for (const FunctionDecl *Next : Instances) {
     llvm::SaveAndRestore Inside(Scope, {.Function = Next});
+    llvm::SaveAndRestore Outer(Assigned, Assigned);
     Temporaries = FirstTemporary;
     instance(*Next);
     if (Head)

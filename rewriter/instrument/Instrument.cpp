@@ -10,7 +10,6 @@
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Support/Program.h>
-#include <llvm/Support/xxhash.h>
 
 using namespace clang;
 
@@ -103,6 +102,28 @@ bool readsAsGcc(const CompilerInstance &Compiler) {
   });
 }
 
+/// None of these changes what the program computes, contraction aside.
+std::vector<std::string> flagsFor(CompilerInstance &Compiler, size_t Sites,
+                                  bool HasInlinedLoops) {
+  // Error terms need every rounding to take place as written.
+  std::vector<std::string> Flags = {"-w", "-g0", "-fno-fast-math",
+                                    "-ffp-contract=off"};
+  // Higher levels gain little among so many calls, and take long over them.
+  if (Compiler.getLangOpts().Optimize && Sites > 300)
+    Flags.push_back("-O1");
+  // AVX's encoding saves a sixth of the instructions. The system's headers must
+  // not see it, or they would choose other code.
+  if (HasInlinedLoops && hostHasFma()) {
+    Flags.push_back("-mavx");
+    for (std::string Macro :
+         {"__AVX__", "__SSE3__", "__SSSE3__", "__SSE4_1__", "__SSE4_2__",
+          "__POPCNT__", "__CRC32__", "__XSAVE__"})
+      if (!Compiler.getPreprocessor().isMacroDefined(Macro))
+        Flags.push_back("-U" + Macro);
+  }
+  return Flags;
+}
+
 struct Woven {
   std::string Text;
   Profile Manifest;
@@ -110,6 +131,7 @@ struct Woven {
   bool HasInlinedLoops = false;
   /// Those that the command line defines.
   std::vector<std::string> Macros;
+  std::vector<std::string> Flags;
   std::string Defect;
 };
 
@@ -144,13 +166,15 @@ private:
     Survey Found;
     weave(Code, Found);
     if (Compiler.getLangOpts().Optimize && !Settings.Limbs &&
-        !Settings.Perturbs && !Settings.ExactHistograms)
+        !Settings.Perturbs)
       Result.HasInlinedLoops = chooseInlinedLoops(Found, List.Tokens.size());
     Weaver Final = weave(Code, Found);
 
     Result.Text = List.Tokens.front().Marker +
                   Final.Edits.text({0, unsigned(List.Tokens.size() - 1)}) +
                   '\n';
+    Result.Flags =
+        flagsFor(Compiler, Final.Sites.size(), Result.HasInlinedLoops);
     Result.Loads = Final.Loads.size();
     Result.Manifest.Sites = std::move(Final.Sites);
     llvm::append_range(Result.Manifest.Sites, Final.Loads);
@@ -161,7 +185,9 @@ private:
   Weaver weave(const TopLevel &Code, Survey &Found) {
     CompilerInstance &Compiler = getCompilerInstance();
     Weaver Pass(Compiler.getSema(), Compiler.getASTContext(), *Map, List,
-                {readsAsGcc(Compiler), Settings.Perturbs}, Found);
+                {readsAsGcc(Compiler), Settings.Perturbs,
+                 Settings.ExactHistograms && !Settings.Limbs},
+                Found);
     for (const auto &[Place, Instances] : Code.Functions)
       Pass.function(Instances.getArrayRef());
     for (const VarDecl *Global : Code.Globals)
@@ -183,11 +209,11 @@ private:
 
 /// Includes the runtime's header, out of reach of macros such as -DSize=8.
 std::string prologue(const Woven &Unit, const InstrumentSettings &Settings,
-                     uint64_t Key) {
-  std::string Text =
-      fmt::format("#define AMP_UNIT {}, {}ul, {}, {}\n",
-                  stringLiteral(Settings.runFile().string()), Key,
-                  Unit.Manifest.Sites.size() - Unit.Loads, Unit.Loads);
+                     unsigned FirstTag) {
+  std::string Text = fmt::format(
+      "#define AMP_FIRST_TAG {}u\n#define AMP_UNIT {}, AMP_FIRST_TAG, {}, {}\n",
+      FirstTag, stringLiteral(Settings.runFile().string()),
+      Unit.Manifest.Sites.size() - Unit.Loads, Unit.Loads);
   if (Settings.Limbs)
     Text += fmt::format("#define AMP_LIMBS {}\n", Settings.Limbs);
   if (hostHasFma())
@@ -248,22 +274,19 @@ instrumentUnit(const Compilation &Unit, const Path &Root,
     Result.Defect =
         "Clang cannot parse it: " + firstError(toString(std::move(Failure)));
 
-  uint64_t Key =
-      llvm::xxh3_64bits(fmt::format("{} {} {}", Unit.Source.string(),
-                                    fmt::join(Unit.Flags, " "), Result.Text));
-  // Error terms need every rounding to take place as written.
-  Replacement Code = {prologue(Result, Settings, Key) + Result.Text,
-                      {"-w", "-fno-fast-math", "-ffp-contract=off"},
-                      true};
+  unsigned FirstTag =
+      AMP_TRY(reserveTags(Settings, Result.Manifest.Sites.size()));
+  Replacement Code = {prologue(Result, Settings, FirstTag) + Result.Text,
+                      Result.Flags, true};
   if (Result.Defect.empty() && Settings.Careful)
-    Result.Defect =
-        AMP_TRY(objection(Unit, Code, Settings.Folder / std::to_string(Key)));
+    Result.Defect = AMP_TRY(
+        objection(Unit, Code, Settings.Folder / std::to_string(FirstTag)));
   if (!Result.Defect.empty())
     Result.Manifest = {
         .Sources = Result.Manifest.Sources,
         .Uninstrumented = {{{Name.value_or(Unit.Source.string()), 1, 1},
                             "the whole file, as " + Result.Defect}}};
-  AMP_CHECK(writeManifest(Settings, Key, Result.Manifest));
+  AMP_CHECK(writeManifest(Settings, FirstTag, Result.Manifest));
   if (!Result.Defect.empty())
     return std::nullopt;
   return Code;

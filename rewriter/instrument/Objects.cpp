@@ -116,9 +116,11 @@ Weaver::Value Weaver::load(const Place &From, const Expr &Node) {
   if (From.Position)
     Read.Shadow = shadow(fmt::format("amp_peek({}, {}, {})", *From.Position,
                                      codeOf(From.Native), Read.Real));
-  else if (!From.Companion.empty())
+  else if (!From.Companion.empty()) {
     Read.Shadow = shadow(From.Companion);
-  else
+    Read.Varies = Found.Varying.contains(From.Companion) ||
+                  !Assigned.contains(From.Companion);
+  } else
     Read.Shadow =
         fmt::format("AMP_EXACT_{}({})", suffixOf(From.Native), Read.Real);
   return marked(Read, Node);
@@ -129,7 +131,9 @@ Weaver::Value Weaver::marked(Value Read, const Expr &Node) {
   if (Read.Native != Format::Double)
     return Read;
   if (!Options.Perturbs) {
-    step(fmt::format("amp_read({}, {})", mark(Node), Read.Real));
+    step(fmt::format("amp_{}read({}, {})",
+                     Scope.Loop && Scope.Loop->IsInlined ? "inline_" : "",
+                     mark(Node), Read.Real));
     return Read;
   }
   return {hold(Read.Native, fmt::format("(*{0} ? amp_perturb({1}) : {1})",
@@ -138,9 +142,11 @@ Weaver::Value Weaver::marked(Value Read, const Expr &Node) {
 }
 
 void Weaver::storeShadow(const Place &To, const Value &Stored) {
-  if (!To.Companion.empty())
+  if (!To.Companion.empty()) {
+    if (Stored.Varies || !Assigned.insert(To.Companion).second)
+      Found.Varying.insert(To.Companion);
     shadowStep(To.Companion + " = " + Stored.Shadow);
-  else if (!To.Address.empty())
+  } else if (!To.Address.empty())
     shadowStep(fmt::format("amp_{}store_{}({}, {}, {})",
                            takesInline() ? "inline_" : "", suffixOf(To.Native),
                            To.Address, Stored.Real, Stored.Shadow));

@@ -338,12 +338,19 @@ Weaver::Value Weaver::libm(const CallExpr &Call, unsigned Function) {
   }
   std::string Real = hold(Native, fmt::format("{}({})", text(*Call.getCallee()),
                                               fmt::join(Arguments, ", ")));
-  return {Real,
-          shadow(fmt::format(
-              "amp_call({}, {}, {}, {}, {})",
-              site(Call, Operation::Call, Native, libraryName(Call)),
-              codeOf(Native), Function, fmt::join(Operands, ", "), Real)),
-          Native, false};
+  std::string Site = site(Call, Operation::Call, Native, libraryName(Call));
+  if (libraryName(Call).starts_with("sqrt") && !Options.TalliesAll &&
+      takesInline())
+    return {Real,
+            shadow(fmt::format("amp_inline_sqrt_{}({}, {}, {}, {}, {}, 1)",
+                               suffixOf(Native), Site, Operands[0], Operands[1],
+                               Real, tag(Call, Operation::Call, Native))),
+            Native, false};
+  return {
+      Real,
+      shadow(fmt::format("amp_call({}, {}, {}, {}, {})", Site, codeOf(Native),
+                         Function, fmt::join(Operands, ", "), Real)),
+      Native, false};
 }
 
 Weaver::Value Weaver::arithmetic(const Expr &Node, BinaryOperatorKind Op,
@@ -360,12 +367,18 @@ Weaver::Value Weaver::arithmetic(const Expr &Node, BinaryOperatorKind Op,
     Real = hold(A.Native, Real);
     IsConstant = false;
   }
-  bool Inline = takesInline();
-  std::string Shadow = shadow(fmt::format(
-      "amp_{}{}_{}({}, {}, {}, {}, {}, {}{})", Inline ? "inline_" : "", Name,
-      suffixOf(A.Native), site(Node, Kind, A.Native, Symbol), A.Real, A.Shadow,
-      B.Real, B.Shadow, Real,
-      Inline ? fmt::format(", {}", A.Varies + 2 * B.Varies) : ""));
+  std::string Arguments =
+      fmt::format("{}, {}, {}, {}, {}, {}", site(Node, Kind, A.Native, Symbol),
+                  A.Real, A.Shadow, B.Real, B.Shadow, Real);
+  std::string_view Way = Options.TalliesAll ? "tallied_" : "";
+  if (takesInline()) {
+    Way = "inline_";
+    Arguments += fmt::format(", {}, {}{}", tag(Node, Kind, A.Native),
+                             A.Varies + 2 * B.Varies,
+                             Options.TalliesAll ? " | AmpTallyAll" : "");
+  }
+  std::string Shadow = shadow(
+      fmt::format("amp_{}{}_{}({})", Way, Name, suffixOf(A.Native), Arguments));
   return {Real, Shadow, A.Native, false, IsConstant};
 }
 

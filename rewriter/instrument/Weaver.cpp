@@ -100,6 +100,11 @@ std::string Weaver::site(const Expr &Node, Operation Op, Format Native,
   return fmt::format("amp_sites + {}", indexOf(Node, Op, Native, Name));
 }
 
+/// Of a site that has been made.
+std::string Weaver::tag(const Expr &Node, Operation Op, Format Native) {
+  return fmt::format("AMP_FIRST_TAG + {}", indexOf(Node, Op, Native, ""));
+}
+
 std::string Weaver::mark(const Expr &Node) {
   return fmt::format("AMP_MARK({})",
                      indexOf(Node, Operation::Load, Format::Double, ""));

@@ -29,6 +29,9 @@ namespace amp {
 struct Survey {
   /// Locals that are used in some way that a companion would miss.
   llvm::DenseSet<const clang::VarDecl *> Escaped;
+  /// The companions whose producer can change. Those that are set in one place,
+  /// from one operation, need no watching.
+  std::set<std::string> Varying;
   struct Loop {
     unsigned Token = 0, Depth = 0;
     /// The calls of the runtime directly in it.
@@ -44,6 +47,8 @@ struct WeaverOptions {
   bool ForGcc = false;
   /// Only disturb loads, and keep no shadows.
   bool Perturbs = false;
+  /// The fast engine has operations of their own for exact histograms.
+  bool TalliesAll = false;
 };
 
 class Weaver {
@@ -134,6 +139,7 @@ private:
                    std::string_view Name);
   std::string site(const clang::Expr &Node, Operation Op, Format Native,
                    std::string_view Name);
+  std::string tag(const clang::Expr &Node, Operation Op, Format Native);
   std::string mark(const clang::Expr &Node);
   std::string temporary(std::string_view Type, char Letter);
   std::string hold(Format Native, const std::string &Text);
@@ -203,6 +209,8 @@ private:
   Root *Current = nullptr;
   /// Variables in memory, inside a lambda that holds a copy of them.
   std::set<const clang::ValueDecl *> Copied;
+  /// The companions that have been set, in this instance.
+  std::set<std::string> Assigned;
   unsigned Temporaries = 0;
   /// Some part of the current function has no tokens of its own.
   bool IsUnspelled = false;

@@ -5,7 +5,9 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/Support/MemoryBuffer.h>
 
+#include <cfloat>
 #include <fstream>
+#include <numeric>
 
 namespace amp {
 namespace {
@@ -47,10 +49,10 @@ void fill(SiteProfile &Site, const AmpFacts &Facts, const Tags &Ids) {
       !Facts.HasFractions && Facts.Inexact && Facts.Max > 0x1p24;
   Site.MaxCancelledBits = Facts.MaxCancelled;
   Site.MaxError = Facts.MaxError;
-  Site.Sampled = Facts.Sampled;
-  Site.RoundOff = trimmed(Facts.RoundOff);
-  Site.ExponentGap = trimmed(Facts.Gap);
-  Site.Cancelled = trimmed(Facts.Cancelled);
+  Site.RoundOff =
+      trimmed(std::span(Facts.Tallies.RoundOff).subspan(FLT_MANT_DIG, AmpBins));
+  Site.ExponentGap = trimmed(Facts.Tallies.Gap);
+  Site.Cancelled = trimmed(Facts.Tallies.Cancelled);
   Site.NaNs = Facts.NaNs;
   Site.Infinities = Facts.Infinities;
   Site.Subnormals = Facts.Subnormals;
@@ -83,8 +85,8 @@ std::vector<Block> blocksOf(llvm::StringRef Bytes, uint64_t Offset,
         Bytes.data() + Offset + amp_sites_offset(Loads.size());
     Offset += amp_block_size(Sites.size(), Loads.size());
     if (Offset <= Bytes.size())
-      Blocks.push_back({reinterpret_cast<const AmpSite *>(Counters),
-                        Head->FirstTag, Sites, Loads});
+      Blocks.push_back({reinterpret_cast<const AmpSite *>(Counters), Head->Unit,
+                        Sites, Loads});
   }
   return Blocks;
 }
@@ -132,8 +134,7 @@ Expected<std::vector<SiteProfile>> readCounts(const Path &File,
                 "did the program change its user or root?",
                 File.string());
   if (Run.Head.Trouble == AmpTooManyEdges)
-    return fail("the run's data-flow graph has too many edges; profile fewer "
-                "processes in one command");
+    return fail("the run's data-flow graph has more edges than can be kept");
 
   std::vector<Block> Blocks =
       blocksOf(Bytes, amp_first_block(Run.Head.ChosenLoads), Units);
@@ -150,13 +151,18 @@ Expected<std::vector<SiteProfile>> readCounts(const Path &File,
   for (const Block &Next : Blocks) {
     const auto *Facts =
         reinterpret_cast<const AmpFacts *>(Next.Counters + Next.Sites.size());
-    for (auto [Index, Site] : llvm::enumerate(Next.Sites))
-      if (uint64_t Count = Facts[Index].Granted - Next.Counters[Index].Left) {
-        Seen.push_back(Site);
-        Seen.back().Count = Count;
-        Seen.back().Producers = Producers.lookup(Next.FirstTag + Index);
-        fill(Seen.back(), Facts[Index], Ids);
-      }
+    for (auto [Index, Site] : llvm::enumerate(Next.Sites)) {
+      const auto &Tally = Facts[Index].Tallies.RoundOff;
+      uint64_t Sampled = std::reduce(std::begin(Tally), std::end(Tally));
+      uint64_t Count = Facts[Index].Granted - Next.Counters[Index].Left;
+      if (!Count && !Sampled)
+        continue;
+      SiteProfile &Ran = Seen.emplace_back(Site);
+      Ran.Count = Count ? Count : Sampled;
+      Ran.Sampled = Sampled;
+      Ran.Producers = Producers.lookup(Next.FirstTag + Index);
+      fill(Ran, Facts[Index], Ids);
+    }
     const auto *Marks = reinterpret_cast<const AmpMark *>(Next.Counters);
     for (const SiteProfile &Load : Next.Loads)
       if (AmpMark Mark = *--Marks) {

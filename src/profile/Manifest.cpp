@@ -1,7 +1,9 @@
 #include "amp/profile/Manifest.h"
 #include "amp/profile/ProfileJson.h"
 
+#include <fcntl.h>
 #include <sstream>
+#include <unistd.h>
 
 namespace amp {
 
@@ -34,6 +36,21 @@ Expected<Manifests> readManifests(const InstrumentSettings &Settings) {
                       llvm::to_integer(File.stem().string(), Key, 10))
       Units[Key] = AMP_TRY(readProfileAsWritten(File));
   return Units;
+}
+
+/// A file grows by a byte for each tag. Appending is atomic, so units that are
+/// compiled at the same time need no lock.
+Expected<unsigned> reserveTags(const InstrumentSettings &Settings,
+                               size_t Count) {
+  Path Name = Settings.Folder / "tags";
+  int File = open(Name.c_str(), O_WRONLY | O_APPEND | O_CREAT, 0600);
+  std::string Bytes(Count + 1, 0);
+  bool Written = write(File, Bytes.data(), Bytes.size()) == std::ssize(Bytes);
+  off_t End = lseek(File, 0, SEEK_CUR);
+  close(File);
+  if (!Written)
+    return fail("cannot write {}; is its disk full?", Name.string());
+  return End - Count;
 }
 
 bool hostHasFma() {

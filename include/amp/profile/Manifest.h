@@ -13,7 +13,6 @@ struct InstrumentSettings {
   /// Of an MPFR shadow; 0 for the fast engine.
   unsigned Limbs = 0;
   bool Perturbs = false;
-  /// Nearly every instance will leave the common path, so none is inlined.
   bool ExactHistograms = false;
   /// Try each unit on its compiler first, and leave it native if that fails.
   bool Careful = false;
@@ -26,12 +25,17 @@ struct InstrumentSettings {
 };
 
 /// A unit's manifest is a profile that has seen nothing. Its sites stand in the
-/// order of their indices, and then its loads in theirs.
+/// order of their indices, and then its loads in theirs. The key is the
+/// unit's first tag.
 using Manifests = std::map<uint64_t, Profile>;
 
 Error writeManifest(const InstrumentSettings &Settings, uint64_t Key,
                     const Profile &Unit);
 Expected<Manifests> readManifests(const InstrumentSettings &Settings);
+
+/// The first of `Count` tags that no other unit of the build has.
+Expected<unsigned> reserveTags(const InstrumentSettings &Settings,
+                               size_t Count);
 
 /// Whether the fast engine can use this machine's fused multiply-add.
 bool hostHasFma();

@@ -71,7 +71,7 @@ struct SiteProfile {
   Histogram RoundOff;
   /// By the difference between the exponents of two addends other than zero.
   Histogram ExponentGap;
-  /// By the leading bits that an addition of inexact operands loses.
+  /// By the leading bits that an addition loses, where it loses two or more.
   Histogram Cancelled;
   /// Results of each kind, in the native format. NaNs and infinities count
   /// only where they arise, not where an operand brings them in.

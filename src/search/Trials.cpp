@@ -224,6 +224,22 @@ Error Trials::verifyAsIs(Candidate &Winner) {
   return Error::success();
 }
 
+Error Trials::requireEvidence(const Candidate &Winner) {
+  if (Request.Aim == Goal::Accuracy || Winner.error() > 0)
+    return Error::success();
+  Program After = AMP_TRY(applyChoices(Original, Winner.Chosen));
+  std::vector<SiteId> Loads;
+  for (Id<Expr> Node : Original.Exprs.ids())
+    if (const Expr &E = Original.Exprs[Node];
+        E.LoadSite && After.Exprs[Node].Ty.Real < E.Ty.Real)
+      Loads.push_back(E.LoadSite);
+  for (size_t Input = 0; Input < Inputs.size(); ++Input)
+    if (Loads.empty() || AMP_TRY(perturb(Loads, Input)).Error > 0)
+      return Error::success();
+  return fail("no result of the runs depends on the code that would change, so "
+              "they cannot verify it; have the program print what it computes");
+}
+
 Expected<std::string> Trials::fingerprintOf(const Candidate &Tried) {
   if (!Tried.Veto.empty())
     return Tried.Veto;

@@ -37,6 +37,8 @@ public:
   Error qualify(Candidate &Finalist);
   /// Builds and runs the patch with nothing of ours in it, and audits it.
   Error verifyAsIs(Candidate &Winner);
+  /// Fails if it passed only because no result shows what it changes.
+  Error requireEvidence(const Candidate &Winner);
 
   /// Equal for two candidates if they print the same, or fail alike.
   Expected<std::string> fingerprintOf(const Candidate &Tried);

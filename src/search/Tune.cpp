@@ -300,6 +300,7 @@ Expected<Tuned> Tuner::run() {
     AMP_CHECK(Lab.verifyAsIs(*F.Tried));
     if (!F.Tried->Veto.empty())
       continue;
+    AMP_CHECK(Lab.requireEvidence(*F.Tried));
     Found.Inputs = AMP_TRY(measure(F.Tried));
     Winner = isWorthwhile(Found.Inputs) ? &F : nullptr;
     break;

@@ -1,7 +1,8 @@
-#include "Fixture.h"
 #include "amp/analysis/ThresholdGrid.h"
+#include "Fixture.h"
 
 #include <random>
+#include <set>
 
 namespace amp::test {
 

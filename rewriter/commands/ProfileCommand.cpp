@@ -4,7 +4,7 @@
 #include "amp/profile/Profiler.h"
 #include "amp/report/Progress.h"
 #include "commands/Commands.h"
-#include "commands/OutputFolder.h"
+#include "commands/Session.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -47,22 +47,20 @@ void report(const Profile &Seen, const Path &File) {
 Expected<int> runProfile(const Options &Given) {
   Progress Steps;
   Steps.step("Copying the tree");
-  Workspace Space =
-      AMP_TRY(Workspace::create({Given.Directory, Given.Build, {Given.Out}}));
+  Workspace Space = AMP_TRY(openWorkspace(Given));
   Steps.step("Building with instrumentation");
   Profiler Tool =
       AMP_TRY(Profiler::create(Space, {Given.Shadow, Given.ExactHistograms}));
-  AMP_CHECK(prepareOutputFolder(Given.Out));
 
+  // Kept until the end, as the output folder may be part of the watched tree.
+  Outputs Printed;
   std::string Failure;
   for (auto [Index, Line] : llvm::enumerate(Given.Runs)) {
     Steps.step("Running " + Line);
-    Results Run =
-        AMP_TRY(Tool.run({Line, RunMode::AsIs, Given.TimeoutSeconds}));
+    Results Run = AMP_TRY(Tool.run({Line, RunMode::AsIs}));
     for (const char *Stream : {"stdout", "stderr"})
-      AMP_CHECK(
-          writeFile(Given.Out / fmt::format("run{}.{}", Index + 1, Stream),
-                    Run.Streams[Stream]));
+      Printed[fmt::format("run{}.{}", Index + 1, Stream)] =
+          std::move(Run.Streams[Stream]);
     if (!Run.Ending.succeeded()) {
       Failure = fmt::format("`{}` {}", Line, describeFailure(Run));
       break;
@@ -70,6 +68,8 @@ Expected<int> runProfile(const Options &Given) {
   }
   Steps.clear();
 
+  for (const auto &[Name, Text] : Printed)
+    AMP_CHECK(writeFile(Given.Out / Name, Text));
   Path File = Given.Out / "profile.json";
   AMP_CHECK(writeFile(File, toJson(Tool.profile())));
   report(Tool.profile(), File);

@@ -7,7 +7,9 @@ namespace amp {
 
 Expected<Workspace> openWorkspace(const Options &Given) {
   AMP_CHECK(prepareOutputFolder(Given.Out));
-  WorkspaceOptions Wanted{Given.Directory, Given.Build};
+  WorkspaceOptions Wanted{.Directory = Given.Directory,
+                          .BuildCommand = Given.Build,
+                          .Timeout = Given.TimeoutSeconds};
   // A folder that we did not make may hold sources.
   if (isOwnOutputFolder(Given.Out))
     Wanted.Excluded = {Given.Out};

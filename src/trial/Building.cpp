@@ -66,7 +66,7 @@ Expected<std::string> runBuildCommand(Workspace::State &Space,
   // A hit in ccache would bypass the shim, and warnings are read in English.
   What.Variables.insert({{"CCACHE_DISABLE", "1"}, {"LANGUAGE", "en"}});
 
-  Exit Ending = AMP_TRY(runCommand(What));
+  Exit Ending = AMP_TRY(Space.execute(What));
   Seconds = Ending.Seconds;
   if (Ending.succeeded())
     return "";

@@ -170,7 +170,9 @@ Outcome supervise(const ShellCommand &What, int Lifeline) {
 
 std::string Exit::str() const {
   if (How == TimedOut)
-    return fmt::format("was stopped after {:.1f} s", Seconds);
+    return fmt::format("was stopped after {:.1f} s{}", Seconds,
+                       MetTimeout ? " (raise --timeout if it needs longer)"
+                                  : "");
   if (How == Flooded)
     return "was stopped for printing too much";
   if (How == Signalled)

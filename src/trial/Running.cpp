@@ -116,7 +116,7 @@ Expected<Results> Workspace::run(const Build &Which,
   for (const auto &[Name, Value] : Options.Variables)
     What.Variables[Name] = Value;
 
-  Results Run = {AMP_TRY(runCommand(What))};
+  Results Run = {AMP_TRY(Shared->execute(What))};
   Snapshot Now = takeSnapshot(root());
   // What a program prints without end is not worth the memory.
   if (KeepsOutput && Run.Ending.How != Exit::Flooded) {

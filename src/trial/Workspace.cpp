@@ -100,6 +100,15 @@ Expected<ShellCommand> Workspace::State::commandFor(const std::string &Line) {
   return What;
 }
 
+Expected<Exit> Workspace::State::execute(ShellCommand What) const {
+  bool HasOwnLimit = What.TimeLimit > 0;
+  if (!HasOwnLimit)
+    What.TimeLimit = Options.Timeout;
+  Exit Ending = AMP_TRY(runCommand(What));
+  Ending.MetTimeout = Ending.How == Exit::TimedOut && !HasOwnLimit;
+  return Ending;
+}
+
 Error Workspace::State::parkActive() {
   if (Active)
     AMP_CHECK(moveFolder(Where.root(), Active->parked()));

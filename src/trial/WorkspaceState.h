@@ -14,6 +14,8 @@ struct Workspace::State {
 
   /// A command of the user's, to be run at the root.
   Expected<ShellCommand> commandFor(const std::string &Line);
+  /// Runs it under the timeout, unless it has a limit of its own.
+  Expected<Exit> execute(ShellCommand What) const;
   /// Moves the active build, if there is one, away from the root.
   Error parkActive();
   /// Fails if a command has written to the user's tree or beside the root.

@@ -38,6 +38,8 @@ struct Exit {
   Kind How = Exited;
   int Code = 0; ///< The exit status, or the signal.
   double Seconds = 0;
+  /// Whether the limit that stopped it was the user's own.
+  bool MetTimeout = false;
 
   bool succeeded() const { return How == Exited && Code == 0; }
   /// Completes "the run ...", as in "exited with status 3".

@@ -20,6 +20,9 @@ struct WorkspaceOptions {
   std::vector<Path> Excluded;
   /// Also shield the user's tree by mounts, where the kernel allows it.
   bool UseMounts = true;
+  /// Seconds for each build, and each run that has no limit of its own; 0 for
+  /// no limit.
+  double Timeout = 0;
 };
 
 enum class BuildMode : uint8_t {
@@ -69,7 +72,7 @@ struct RunOptions {
   std::string Command;
   /// A plain build has no harness, so it always runs as it is.
   RunMode Mode = RunMode::Accuracy;
-  /// In seconds; 0 for none.
+  /// In seconds; 0 for the workspace's timeout.
   double TimeLimit = 0;
   Environment Variables;
   /// Stand in, in order, for what the program gives to `srand` and its kin.

@@ -74,7 +74,11 @@ Expected<Settings> readConfigFile(const Path &File) {
     Given.Origin = Place + ": " + Spec->Name;
     Given.Base = File.parent_path();
     for (const toml::node *Item : Items)
-      Given.Values.push_back(AMP_TRY(textOf(*Item, Spec->Kind, Given.Origin)));
+      Given.Values.push_back(AMP_TRY(
+          textOf(*Item,
+                 Spec->TakesNumbers && Item->is_number() ? OptionKind::Number
+                                                         : Spec->Kind,
+                 Given.Origin)));
   }
   return Result;
 }

@@ -49,6 +49,46 @@ Error storeTolerance(Options &Result, const std::string &Value) {
   return Error::success();
 }
 
+/// Reads `GLOB=X`, or a bare `X` if the rule may be for all fields.
+auto intoRules(std::vector<FieldRule> ResultRules::*List, bool MayBeBare) {
+  return [=](Options &Result, const std::string &Value) -> Error {
+    size_t Sign = Value.rfind('=');
+    llvm::StringRef Text = Value;
+    llvm::StringRef Glob =
+        Sign == Value.npos ? "" : Text.take_front(Sign).trim();
+    std::optional<double> Limit =
+        finiteNumber(Text.substr(Sign + 1).trim().str());
+    if (!Limit || *Limit < 0 || (Glob.empty() && !MayBeBare))
+      return fail("'{}' is not {}FIELD=X with a finite X >= 0, such as "
+                  "'energy=1e-3'",
+                  Value, MayBeBare ? "X or " : "");
+    (Result.Rules.*List).push_back({Glob.str(), *Limit});
+    return Error::success();
+  };
+}
+
+Error storeOutput(Options &Result, const std::string &Value) {
+  Path File = (Result.Directory / Value).lexically_normal();
+  std::optional<std::string> Name = pathWithin(Result.Directory, File);
+  if (!Name)
+    return fail("'{0}' is outside DIR, where one run could leave it for the "
+                "next; have the run command bring it in, as in "
+                "`./solve && mv {0} .`, and name it from DIR",
+                Value);
+  Result.Rules.Outputs.push_back(*Name);
+  return Error::success();
+}
+
+Error storeBinary(Options &Result, const std::string &Value) {
+  Result.Rules.Binaries.push_back(AMP_TRY(parseBinaryRule(Value)));
+  return Error::success();
+}
+
+Error storeJudge(Options &Result, const std::string &Value) {
+  Result.Rules.JudgeCommand = Value;
+  return Error::success();
+}
+
 Error storeTimeout(Options &Result, const std::string &Value) {
   std::optional<double> Number = finiteNumber(Value);
   if (!Number || *Number <= 0)
@@ -93,6 +133,17 @@ std::vector<OptionSpec> declareOptions() {
      {"tune"}, storeGoal},
     {"ignore", List, "FIELD", "Name or glob of an output field not to compare",
      {"tune", "sweep"}, into(&Options::Ignored)},
+    {"output", List, "GLOB", "Compares only these streams or files",
+     {"tune"}, storeOutput},
+    {"field", List, "FIELD=X", "A relative tolerance for some fields",
+     {"tune"}, intoRules(&ResultRules::Relative, /*MayBeBare=*/false)},
+    {"absolute", List, "[FIELD=]X", "A difference that counts as none",
+     {"tune"}, intoRules(&ResultRules::Absolute, /*MayBeBare=*/true),
+     !Required, /*TakesNumbers=*/true},
+    {"binary", List, "FILE=TYPE[+HEADER]", "Reads an output as f64, f32, u8...",
+     {"tune"}, storeBinary},
+    {"judge", Text, "CMD", "Judges $AMP_CANDIDATE against $AMP_ORIGINAL",
+     {"tune"}, storeJudge},
     {"time", Text, "FUNCTION", "Times this function, not the whole run",
      {"tune"}, into(&Options::TimedFunction)},
     {"target", Text, "NAME", "The machine to tune for: host",

@@ -20,6 +20,8 @@ struct OptionSpec {
   /// Checks and stores one value. A failure reads on from the option's name.
   std::function<Error(Options &, const std::string &)> Store;
   bool Required = false;
+  /// Whether the file may give an item of a list as a bare number.
+  bool TakesNumbers = false;
 
   bool appliesTo(std::string_view Command) const;
 };

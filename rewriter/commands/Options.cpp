@@ -62,6 +62,11 @@ Expected<Options> resolveOptions(std::string_view Command,
                   Spec.Name, Spec.Placeholder, ConfigFileName);
     AMP_CHECK(store(Spec, Given[Spec.Name], Result));
   }
+  if (const ResultRules &Rules = Result.Rules;
+      Rules.JudgeCommand && !(Rules.Relative.empty() &&
+                              Rules.Absolute.empty() && Rules.Binaries.empty()))
+    return fail("--judge takes the place of all comparing, so --field, "
+                "--absolute and --binary would have no effect; leave them out");
   if (Command == "rewrite")
     AMP_CHECK(checkRewriteInputs(Result));
   return Result;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "amp/search/Goal.h"
-#include "amp/support/Files.h"
+#include "amp/trial/Criteria.h"
 
 #include <vector>
 
@@ -25,6 +25,7 @@ struct Options {
   Goal Aim = Goal::Speed;
   /// Names or globs of the output fields that are not compared.
   std::vector<std::string> Ignored;
+  ResultRules Rules;
   std::optional<std::string> TimedFunction;
   std::string Target = "host";
   /// Empty for every strategy that can pay on the target.

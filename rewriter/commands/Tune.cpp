@@ -11,7 +11,7 @@ Expected<int> runTune(const Options &Given) {
   Tuned Done = AMP_TRY(tune(Space,
                             {Given.Runs,
                              Given.Checks,
-                             {Given.Tolerance, Given.Ignored},
+                             {Given.Tolerance, Given.Ignored, Given.Rules},
                              Given.Aim,
                              Given.TimedFunction,
                              Given.Strategies},

@@ -13,6 +13,10 @@ const char *nameOf(Enum Value, std::initializer_list<const char *> Names) {
   return Names.begin()[static_cast<size_t>(Value)];
 }
 
+template <typename T> Json orNull(const std::optional<T> &Value) {
+  return Value ? Json(*Value) : Json();
+}
+
 template <typename T> Json listOf(const std::vector<T> &Entries);
 
 Json describe(const Remark &Said) {
@@ -24,18 +28,22 @@ Json describe(const Remark &Said) {
 }
 
 Json describe(const FieldSummary &Field) {
-  return {{"name", Field.Name},
-          {"treatment",
-           nameOf(Field.Treatment,
-                  {"compared", "exact", "round-off", "clock", "ignored"})},
-          {"count", Field.Count}};
+  return {
+      {"name", Field.Name},
+      {"treatment", nameOf(Field.Treatment, {"compared", "exact", "round-off",
+                                             "clock", "ignored", "judged"})},
+      {"count", Field.Count},
+      {"tolerance", orNull(Field.Tolerance)},
+      {"absolute", orNull(Field.Absolute)},
+      {"binaryType", Field.BinaryType}};
 }
 
 Json describe(const Measurement &Row) {
   Json Entry = {
       {"version", Row.Version},    {"passed", Row.Judged.passed()},
       {"error", Row.Judged.Error}, {"worstField", Row.Judged.WorstField},
-      {"veto", Row.Judged.Veto},   {"speedUp", nullptr}};
+      {"veto", Row.Judged.Veto},   {"ownError", orNull(Row.Judged.OwnError)},
+      {"speedUp", nullptr}};
   if (Row.Speed)
     Entry["speedUp"] = {{"estimate", Row.Speed->Estimate},
                         {"low", Row.Speed->Low},
@@ -100,8 +108,7 @@ std::string toJson(const Report &Found) {
       "tune",
       {{"goal", nameOf(Found.Aim, {"speed", "accuracy"})},
        {"tolerance", Found.Tolerance},
-       {"timedFunction",
-        Found.TimedFunction ? Json(*Found.TimedFunction) : Json()},
+       {"timedFunction", orNull(Found.TimedFunction)},
        {"outcome", nameOf(Found.Result,
                           {"patched", "no-worthwhile-change", "goal-not-met"})},
        {"explanation", Found.Explanation},

@@ -55,9 +55,11 @@ std::string describeFields(const InputReport &Input, size_t Most) {
 std::string describe(const Measurement &Row) {
   const auto &[Version, Judged, Speed] = Row;
   std::string Error =
-      !Judged.passed() ? "fails: " + Judged.Veto
+      !Judged.passed()  ? "fails: " + Judged.Veto
+      : Judged.OwnError ? fmt::format("error {:.1e} in {}, under its own limit",
+                                      *Judged.OwnError, Judged.WorstField)
       : Judged.Error == 0
-          ? "no error"
+          ? Judged.WorstField.empty() ? "no error" : "accepted"
           : fmt::format("error {:.1e} in {}", Judged.Error, Judged.WorstField);
   return fmt::format("  {:<12}{:<24}{}\n", Version, Speed ? toText(*Speed) : "",
                      plain(Error));

@@ -46,6 +46,7 @@ Expected<Trials> Trials::start(Workspace &Space, const TuneRequest &Request,
     Lab.Inputs.push_back(AMP_TRY(
         takeBaseline(Space, Lab.OriginalBuild, Command, Request.Wanted)));
   }
+  AMP_CHECK(checkRulesApply(Lab.Inputs));
   AMP_CHECK(Lab.profile());
   return Lab;
 }
@@ -111,7 +112,9 @@ Error Trials::profile() {
         Base.Results.learnRoundOff(Reference);
       NeedsReference |= hasRoundOff(Base);
     }
-    OriginalVerdicts.push_back(Base.Results.compare(Own));
+    OriginalVerdicts.push_back(Request.Aim == Goal::Speed
+                                   ? Verdict()
+                                   : AMP_TRY(judgeRun(Space, Base, Own)));
   }
   Seen = Shadowed.profile();
   return Error::success();
@@ -161,8 +164,8 @@ Expected<Verdict> Trials::perturb(const std::vector<SiteId> &Loads,
   const Baseline &Base = Inputs[Input];
   RunOptions Run = instrumentedRunOf(Base);
   Run.TimeLimit = 3 * Base.timeLimit();
-  return Known->second =
-             Base.Results.compare(AMP_TRY(Perturbed->run(Run, Loads)));
+  Results Disturbed = AMP_TRY(Perturbed->run(Run, Loads));
+  return Known->second = AMP_TRY(judgeRun(Space, Base, Disturbed));
 }
 
 Error Trials::judge(Candidate &Tried, size_t Count) {

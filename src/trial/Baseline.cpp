@@ -1,4 +1,6 @@
 #include "amp/trial/Baseline.h"
+#include "JudgeCommand.h"
+#include "Rules.h"
 
 #include <cmath>
 
@@ -49,8 +51,18 @@ Expected<Baseline> takeBaseline(Workspace &Space, const Build &Original,
   Results First = AMP_TRY(runOriginal(Space, Original, {Command}));
   double Seconds = First.Ending.Seconds;
   Baseline Base = {Command, AMP_TRY(Judge::create(std::move(First), Wanted)),
-                   Seconds};
+                   Seconds, Original};
   const Results &Known = Base.Results.original();
+  if (Wanted.Rules.JudgeCommand) {
+    Verdict Again = AMP_TRY(judgeRun(
+        Space, Base, AMP_TRY(runOriginal(Space, Original, {Command}))));
+    if (!Again.passed())
+      return fail("on two runs `{}` of the unchanged program, {}; it must "
+                  "exit with status 0 if the files in $AMP_CANDIDATE agree "
+                  "with those in $AMP_ORIGINAL",
+                  Command, Again.Veto);
+    return Base;
+  }
 
   // If even another clock changes nothing, that run serves as the repeat.
   std::optional<Results> OtherClock;
@@ -82,12 +94,38 @@ Expected<Baseline> takeBaseline(Workspace &Space, const Build &Original,
   return Base;
 }
 
+Error checkRulesApply(const std::vector<Baseline> &Inputs) {
+  const Judge &First = Inputs.front().Results;
+  for (const auto &[Option, Glob] : globsOf(First.criteria().Rules)) {
+    bool AsField = Option == "--field" || Option == "--absolute";
+    if (llvm::any_of(Inputs, [&](const Baseline &Base) {
+          return Base.Results.knows(Glob, AsField);
+        }))
+      continue;
+    std::vector<std::string> Names;
+    for (const FieldSummary &Field : First.fields())
+      Names.push_back(Field.Name);
+    return fail("{} '{}' matches no {} of the runs, whose results are:\n{}",
+                Option, Glob, AsField ? "field" : "stream or file",
+                tailOf(llvm::join(Names, "\n")));
+  }
+  return Error::success();
+}
+
+Expected<Verdict> judgeRun(Workspace &Space, const Baseline &Base,
+                           const Results &Run) {
+  if (Base.Results.criteria().Rules.JudgeCommand)
+    return askJudgeCommand(Space, Base, Base.Results.standard(), Run);
+  return Base.Results.compare(Run);
+}
+
 Expected<Verdict> tryCandidate(Workspace &Space, const Build &Candidate,
                                const Baseline &Base) {
   if (!Candidate.succeeded())
     return notBuilt(Candidate);
-  return Base.Results.compare(AMP_TRY(Space.run(
-      Candidate, {Base.Command, RunMode::Accuracy, Base.timeLimit()})));
+  return judgeRun(Space, Base,
+                  AMP_TRY(Space.run(Candidate, {Base.Command, RunMode::Accuracy,
+                                                Base.timeLimit()})));
 }
 
 Expected<Verdict> tryAsIs(Workspace &Space, const Build &PlainOriginal,
@@ -97,8 +135,14 @@ Expected<Verdict> tryAsIs(Workspace &Space, const Build &PlainOriginal,
   RunOptions Options = {Base.Command, RunMode::AsIs};
   Results Before = AMP_TRY(runOriginal(Space, PlainOriginal, Options));
   Options.TimeLimit = hangLimit(Before.Ending.Seconds);
-  return Base.Results.compareAsIs(Before,
-                                  AMP_TRY(Space.run(PlainCandidate, Options)));
+  Results After = AMP_TRY(Space.run(PlainCandidate, Options));
+  const Judge &By = Base.Results;
+  if (!By.criteria().Rules.JudgeCommand)
+    return By.compareAsIs(Before, After);
+  // A reference run has no plain form that the command could be shown.
+  if (&By.standard() != &By.original())
+    return compareEndings(Before, After);
+  return askJudgeCommand(Space, Base, Before, After);
 }
 
 } // namespace amp

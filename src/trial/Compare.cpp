@@ -23,8 +23,25 @@ Verdict linesDiffer(const std::string &Stream, std::string_view Wanted,
 }
 
 void keepWorse(Verdict &Worst, Verdict Next) {
-  if (Next.Error > Worst.Error)
+  if (std::pair(!Next.passed(), Next.Error) >
+      std::pair(!Worst.passed(), Worst.Error))
     Worst = std::move(Next);
+}
+
+/// The option that would let the field pass, ready for a shell.
+std::string remedy(std::string_view Option, const ResultField &Of,
+                   double Needed) {
+  if (!std::isfinite(Needed) || Needed <= 0)
+    return "";
+  double Unit = std::pow(10, std::floor(std::log10(Needed)));
+  return fmt::format(" ({} {} would allow it)", Option,
+                     shellWord(fmt::format("{}={:g}", Of.Name,
+                                           Unit * std::ceil(Needed / Unit))));
+}
+
+std::string relativeFault(const ResultField &Of, double Error) {
+  return fmt::format("`{}` has a relative error of {:.2g}, above", Of.Name,
+                     Error);
 }
 
 /// Sums up the differences in one stream.
@@ -46,7 +63,7 @@ private:
   };
   Verdict judge(const ResultField &Of, const Sum &Off) const;
   Verdict judge(const ResultField &Of, double Error,
-                std::string_view Measure) const;
+                std::string_view Fault) const;
 
   const StreamShape &Shape;
   double Tolerance;
@@ -78,60 +95,80 @@ bool Tally::add(size_t Index, const OutputToken &Wanted,
                     : Wanted.Value == Got.Value ||
                           (std::isnan(Wanted.Value) && std::isnan(Got.Value));
     if (!AreEqual && Worst.Error < HUGE_VAL)
-      Worst =
-          mismatch(Of.Name, fmt::format("`{}` is {} where the original has {}",
-                                        Of.Name, Got.Text, Wanted.Text));
+      Worst = mismatch(
+          Of.Name,
+          fmt::format("`{}` is {} where the original has {}{}", Of.Name,
+                      Got.Text, Wanted.Text,
+                      AreIntegers ? remedy("--absolute", Of,
+                                           std::abs(Got.Value - Wanted.Value))
+                                  : ""));
     return true;
   }
 
   double Off = std::abs(Got.Value - Wanted.Value);
-  if (AllowRounding)
+  if (AllowRounding && (Of.HoldsReals || Of.Treatment == FieldSummary::Exact))
     Off = std::max(0.0, Off - (Wanted.lastPlace() + Got.lastPlace()) / 2 *
                                   (1 + 1e-9));
   if (Of.Treatment == FieldSummary::RoundOff)
     Off = std::abs(Got.Value);
+  Off = std::max(0.0, Off - Of.Absolute.value_or(0));
   // `%g` into a string prints some reals as integers.
-  if (Of.Treatment == FieldSummary::Exact && Off > 0)
-    keepWorse(Worst,
-              judge(Of, Off / std::abs(Wanted.Value), "a relative error"));
+  if (Of.Treatment == FieldSummary::Exact && Off > 0) {
+    double Error = Off / std::abs(Wanted.Value);
+    keepWorse(Worst, judge(Of, Error, relativeFault(Of, Error)));
+  }
   Sums[Id].Squares += static_cast<long double>(Off) * Off;
   Sums[Id].Largest = std::max(Sums[Id].Largest, Off);
   return true;
 }
 
 Verdict Tally::judge(const ResultField &Of, double Error,
-                     std::string_view Measure) const {
-  if (Error <= Tolerance)
-    return {Error, Of.Name};
-  return {Error, Of.Name,
-          fmt::format("`{}` has {} of {:.2g}, above the tolerance of {:g}",
-                      Of.Name, Measure, Error, Tolerance)};
+                     std::string_view Fault) const {
+  double Limit = Of.Tolerance.value_or(Tolerance);
+  Verdict Result = {Error, Of.Name};
+  if (Error > Limit)
+    Result.Veto = fmt::format("{} the tolerance of {:g}{}", Fault, Limit,
+                              remedy("--field", Of, Error));
+  if (Of.Tolerance) {
+    Result.OwnError = Error;
+    double Scaled = Error / Limit * Tolerance;
+    Result.Error = Result.passed()      ? std::min(Scaled, Tolerance)
+                   : Scaled > Tolerance ? Scaled
+                                        : HUGE_VAL;
+  }
+  return Result;
 }
 
 Verdict Tally::judge(const ResultField &Of, const Sum &Off) const {
   if (Off.Largest == 0 || Of.Treatment == FieldSummary::Exact)
     return {};
+  double Furthest = Off.Largest + Of.Absolute.value_or(0);
   if (Of.Treatment == FieldSummary::RoundOff)
     return Off.Largest <= Of.Allowance
                ? Verdict()
-               : mismatch(
-                     Of.Name,
-                     fmt::format("`{}` is pure round-off, but has grown to "
-                                 "{:.2g}, beyond {:.2g}",
-                                 Of.Name, Off.Largest, Of.Allowance));
+               : mismatch(Of.Name,
+                          fmt::format(
+                              "`{}` is pure round-off, but has grown to "
+                              "{:.2g}, beyond {:.2g}{}",
+                              Of.Name, Furthest, Of.Allowance,
+                              remedy("--absolute", Of, Furthest + Of.Largest)));
   if (Of.Largest == 0)
     return mismatch(Of.Name, fmt::format("`{}` is off by {:.2g} where the "
-                                         "original has 0",
-                                         Of.Name, Off.Largest));
+                                         "original has 0{}",
+                                         Of.Name, Furthest,
+                                         remedy("--absolute", Of, Furthest)));
+  if (!Of.HoldsReals && Of.Absolute && Of.Tolerance == 0.0)
+    return mismatch(Of.Name,
+                    fmt::format("`{}` is off by {:g}{}", Of.Name, Furthest,
+                                remedy("--absolute", Of, Furthest)));
   double Overall = std::sqrt(Off.Squares / Of.SumOfSquares);
   double Element = Off.Largest / Of.Largest;
-  Verdict Result =
-      judge(Of, std::max(Overall, Element / 10), "a relative error");
-  if (!Result.passed() && Element / 10 > Overall)
-    Result.Veto = fmt::format("an element of `{}` is off by {:.2g} of the "
-                              "largest, above ten times the tolerance of {:g}",
-                              Of.Name, Element, Tolerance);
-  return Result;
+  if (Element / 10 <= Overall)
+    return judge(Of, Overall, relativeFault(Of, Overall));
+  return judge(Of, Element / 10,
+               fmt::format("an element of `{}` is off by {:.2g} of the "
+                           "largest, above ten times",
+                           Of.Name, Element));
 }
 
 Verdict Tally::verdict() const {
@@ -142,8 +179,8 @@ Verdict Tally::verdict() const {
 }
 
 Verdict binaryDiffers(const std::string &Name) {
-  return mismatch(Name,
-                  Name + " differs, and binary output must match exactly");
+  return mismatch(Name, Name + " differs, and binary output must match exactly "
+                               "(--binary states its type)");
 }
 
 /// Checks the exit status and which files there are; `CompareText` does the
@@ -153,10 +190,9 @@ Verdict compareRuns(const Judge::State &Known, const Results &Wanted,
                     llvm::function_ref<Verdict(const std::string &Name,
                                                const StreamShape &Shape)>
                         CompareText) {
-  if (Got.Ending.How != Wanted.Ending.How ||
-      Got.Ending.Code != Wanted.Ending.Code)
-    return mismatch("exit status", "the run " + Got.Ending.str());
-  Verdict Worst;
+  Verdict Worst = compareEndings(Wanted, Got);
+  if (!Worst.passed())
+    return Worst;
   for (const auto &[Name, Shape] : Known.Streams) {
     if (!Wanted.Streams.contains(Name))
       continue;
@@ -170,8 +206,16 @@ Verdict compareRuns(const Judge::State &Known, const Results &Wanted,
 
 } // namespace
 
-Verdict Judge::compare(const Results &Candidate) const {
+Verdict compareEndings(const Results &Wanted, const Results &Got) {
+  if (Got.Ending.How != Wanted.Ending.How ||
+      Got.Ending.Code != Wanted.Ending.Code)
+    return mismatch("exit status", "the run " + Got.Ending.str());
+  return {};
+}
+
+Verdict Judge::compare(const Results &CandidateRun) const {
   const State &Known = *Shared;
+  Results Candidate = Known.Rules->decoded(CandidateRun);
   Verdict Worst = compareRuns(
       Known, *Known.Target, Candidate,
       [&](const std::string &Name, const StreamShape &Shape) {
@@ -189,7 +233,7 @@ Verdict Judge::compare(const Results &Candidate) const {
         }
       });
   for (const auto &[Name, Text] : Candidate.Streams)
-    if (!Known.Streams.contains(Name) && !Known.Ignored->matches(Name))
+    if (!Known.Streams.contains(Name) && compares(Name))
       keepWorse(Worst, mismatch(Name, "the run also writes " + Name));
   return Worst;
 }
@@ -216,9 +260,11 @@ bool haveEqualLength(LineReader One, LineReader Other) {
 
 } // namespace
 
-Verdict Judge::compareAsIs(const Results &Original,
-                           const Results &Candidate) const {
+Verdict Judge::compareAsIs(const Results &OriginalRun,
+                           const Results &CandidateRun) const {
   const State &Known = *Shared;
+  Results Original = Known.Rules->decoded(OriginalRun);
+  Results Candidate = Known.Rules->decoded(CandidateRun);
   bool IsAimed = Known.Target != Known.Original;
   auto CompareText = [&](const std::string &Name, const StreamShape &Shape) {
     const std::string &WideText = Known.Original->Streams.at(Name);

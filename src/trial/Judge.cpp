@@ -1,5 +1,6 @@
 // What a judge learns from runs of the original. Compare.cpp puts it to use.
 
+#include "Binary.h"
 #include "JudgeState.h"
 
 #include <llvm/Support/Regex.h>
@@ -19,16 +20,18 @@ const std::string *findStream(const Results &Run, const std::string &Name) {
 void addValue(const OutputToken &Number, ResultField &Into) {
   if (Into.Count++ < MaxSamples)
     Into.Samples.push_back(Number.Text);
-  if (Number.Type != OutputToken::Real || !std::isfinite(Number.Value))
+  if (!Number.isNumber() || !std::isfinite(Number.Value) ||
+      (Number.Type != OutputToken::Real && Into.HoldsReals))
     return;
   double Size = std::abs(Number.Value);
   Into.SumOfSquares += static_cast<long double>(Size) * Size;
   Into.Largest = std::max(Into.Largest, Size);
   // The best of its values counts, as `%g` drops the zeros at the end.
   if (Into.Resolution > 0)
-    Into.Resolution = Number.isWide() ? 0
-                                      : std::min(Into.Resolution,
-                                                 Number.lastPlace() / 2 / Size);
+    Into.Resolution =
+        Number.isWide() || !Into.HoldsReals
+            ? 0
+            : std::min(Into.Resolution, Number.lastPlace() / 2 / Size);
 }
 
 /// The stream's fields with the values of a text; nothing if it has another
@@ -39,9 +42,7 @@ measure(const State &Known, const StreamShape &Shape, const std::string *Text) {
     return std::nullopt;
   std::vector<ResultField> Fields;
   for (const ResultField &Each : Shape.Fields)
-    Fields.push_back({.Name = Each.Name,
-                      .Treatment = Each.Treatment,
-                      .Allowance = Each.Allowance});
+    Fields.push_back({FieldTerms(Each)});
   TokenReader Reader(
       Known.linesOf(Shape.IsBinary ? std::string_view() : *Text));
   for (size_t Index = 0; Index < Shape.FieldOf.size(); ++Index) {
@@ -65,6 +66,35 @@ void measureTarget(State &Known) {
       Each.Fields = std::move(*Fields);
 }
 
+FieldTerms termsFor(const RuleBook &Rules, const std::string &Stream,
+                    const FieldName &Field) {
+  const auto &[Label, Part, HoldsReals] = Field;
+  std::string Prefix = Stream == "stdout" ? "" : Stream + ": ";
+  FieldTerms Terms = {.Name = Prefix + Label + Part, .HoldsReals = HoldsReals};
+  Terms.Forms = {Label, Label + Part, Prefix + Label, Terms.Name, Stream};
+  const ResultRules &Given = Rules.Wanted.Rules;
+  if (const auto *Rule =
+          Rules.ruleFor(Given.Relative, Terms.Forms, HoldsReals)) {
+    Terms.Tolerance = Rule->Limit;
+    Terms.IsNamed = true;
+  }
+  bool IsTolerant = HoldsReals || Rules.binaryRuleFor(Stream);
+  if (const auto *Rule =
+          Rules.ruleFor(Given.Absolute, Terms.Forms, HoldsReals)) {
+    Terms.Absolute = Rule->Limit;
+    Terms.IsNamed |= !Rule->Glob.empty();
+    // Integers get no more room than is asked for.
+    if (!HoldsReals)
+      Terms.Tolerance = Terms.Tolerance.value_or(0);
+  }
+  if (llvm::any_of(Terms.Forms,
+                   [&](auto &Form) { return Rules.ignores(Form); }))
+    Terms.Treatment = FieldSummary::Ignored;
+  else if (!IsTolerant && !Terms.IsNamed)
+    Terms.Treatment = FieldSummary::Exact;
+  return Terms;
+}
+
 StreamShape analyse(const State &Known, const std::string &Name,
                     std::string_view Text) {
   if (isBinary(Text))
@@ -72,17 +102,8 @@ StreamShape analyse(const State &Known, const std::string &Name,
   FieldMap Map = findFields(Known.linesOf(Text));
   StreamShape Shape = {.FieldOf = std::move(Map.FieldOf)};
   Shape.FollowsClock.resize(Shape.FieldOf.size());
-  std::string Prefix = Name == "stdout" ? "" : Name + ": ";
-  for (const auto &[Label, Part, HoldsReals] : Map.Fields) {
-    ResultField Next = {Prefix + Label + Part, HoldsReals
-                                                   ? FieldSummary::Compared
-                                                   : FieldSummary::Exact};
-    for (const std::string &Form :
-         {Label, Label + Part, Prefix + Label, Next.Name})
-      if (Known.Ignored->matches(Form))
-        Next.Treatment = FieldSummary::Ignored;
-    Shape.Fields.push_back(std::move(Next));
-  }
+  for (const FieldName &Each : Map.Fields)
+    Shape.Fields.push_back({termsFor(*Known.Rules, Name, Each)});
   return Shape;
 }
 
@@ -159,15 +180,10 @@ double resolutionOf(const ResultField &Each, const StreamShape &In) {
 
 } // namespace
 
-bool IgnoreList::matches(std::string_view Name) const {
-  return llvm::is_contained(Texts, Name) ||
-         llvm::any_of(Patterns, [&](auto &Each) { return Each.match(Name); });
-}
-
 LineReader Judge::State::linesOf(std::string_view Text) const {
-  if (Ignored->Texts.empty())
+  if (Rules->Wanted.Ignored.empty())
     return {Text};
-  return {Text, [&](std::string_view Line) { return Ignored->matches(Line); }};
+  return {Text, [&](std::string_view Line) { return Rules->ignores(Line); }};
 }
 
 std::string FieldSummary::str() const {
@@ -179,30 +195,45 @@ std::string FieldSummary::str() const {
     return Name + " (pure round-off)";
   if (Treatment == Exact)
     return Name + " (must match exactly)";
-  return Count == 1 ? Name : fmt::format("{} ({} values)", Name, Count);
+  if (Treatment == Judged)
+    return Name + " (by the --judge command)";
+  std::vector<std::string> Notes;
+  if (Count != 1 || !BinaryType.empty())
+    Notes.push_back(fmt::format("{} {}{}values", Count, BinaryType,
+                                BinaryType.empty() ? "" : " "));
+  if (Tolerance)
+    Notes.push_back(fmt::format("tolerance {:g}", *Tolerance));
+  if (Absolute)
+    Notes.push_back(fmt::format("absolute {:g}", *Absolute));
+  return Notes.empty() ? Name
+                       : fmt::format("{} ({})", Name, llvm::join(Notes, ", "));
 }
 
 Expected<Judge> Judge::create(Results Original, const Criteria &Wanted) {
-  auto Ignored = std::make_shared<IgnoreList>();
-  Ignored->Texts = Wanted.Ignored;
-  for (const std::string &Text : Ignored->Texts) {
-    auto Pattern = llvm::expectedToOptional(llvm::GlobPattern::create(Text));
-    if (!Pattern)
-      return fail("`{}` is no valid pattern to ignore; write `\\[` for a "
-                  "bracket",
-                  Text);
-    Ignored->Patterns.push_back(std::move(*Pattern));
-  }
-  auto Run = std::make_shared<const Results>(std::move(Original));
-  State Known = {Wanted.Tolerance, Ignored, Run, Run};
+  auto Rules = AMP_TRY(RuleBook::create(Wanted));
+  for (const auto &[Name, Bytes] : Original.Streams)
+    if (const BinaryRule *Rule = Rules->binaryRuleFor(Name);
+        Rule && Rules->compares(Name) && !fitsRule(Bytes, *Rule))
+      return fail("--binary: {} has {} bytes, which is not a header of {} and "
+                  "a whole number of {} values; state the header's size, as in "
+                  "'{}={}+16'",
+                  Name, Bytes.size(), Rule->HeaderSize, Rule->Type, Rule->Glob,
+                  Rule->Type);
+  auto Undecoded = std::make_shared<const Results>(std::move(Original));
+  auto Run = Wanted.Rules.Binaries.empty()
+                 ? Undecoded
+                 : std::make_shared<const Results>(Rules->decoded(*Undecoded));
+  State Known = {Wanted.Tolerance, Rules, Undecoded, Run, Run};
   for (const auto &[Name, Text] : Run->Streams)
-    if (!Ignored->matches(Name))
+    if (Rules->compares(Name) && !Wanted.Rules.JudgeCommand)
       Known.Streams[Name] = analyse(Known, Name, Text);
   measureTarget(Known);
   return Judge(std::make_shared<State>(std::move(Known)));
 }
 
-void Judge::learnClock(const Results &OtherClock, const Results &Repeat) {
+void Judge::learnClock(const Results &OtherClockRun, const Results &RepeatRun) {
+  Results OtherClock = Shared->Rules->decoded(OtherClockRun);
+  Results Repeat = Shared->Rules->decoded(RepeatRun);
   auto Known = std::make_shared<State>(*Shared);
   for (auto &[Name, Each] : Known->Streams) {
     const std::string &First = Known->Original->Streams.at(Name);
@@ -216,7 +247,8 @@ void Judge::learnClock(const Results &OtherClock, const Results &Repeat) {
   Shared = std::move(Known);
 }
 
-void Judge::learnRoundOff(const Results &Reference) {
+void Judge::learnRoundOff(const Results &ReferenceRun) {
+  Results Reference = Shared->Rules->decoded(ReferenceRun);
   // "Small" is relative to the results proper, and to 1 for ratios.
   double Scale = 1;
   std::vector<ResultField *> Vanishing;
@@ -224,9 +256,10 @@ void Judge::learnRoundOff(const Results &Reference) {
   for (auto &[Name, Each] : Known->Streams) {
     auto True = measure(*Known, Each, findStream(Reference, Name));
     for (const auto &[Id, Printed] : llvm::enumerate(Each.Fields)) {
-      if (Printed.Treatment != FieldSummary::Compared)
+      if (Printed.Treatment != FieldSummary::Compared || !Printed.HoldsReals)
         continue;
-      if (True && (*True)[Id].SumOfSquares < 1e-6 * Printed.SumOfSquares)
+      if (True && !Printed.IsNamed &&
+          (*True)[Id].SumOfSquares < 1e-6 * Printed.SumOfSquares)
         Vanishing.push_back(&Printed);
       else
         Scale = std::max(Scale, Printed.Largest);
@@ -244,6 +277,9 @@ void Judge::learnRoundOff(const Results &Reference) {
 }
 
 Error Judge::aimAt(const Results &Reference) {
+  if (!criteria().Rules.Binaries.empty())
+    return fail("--binary does not go with --goal accuracy, as the reference "
+                "run has its shadow values only in what it prints");
   learnRoundOff(Reference);
   auto Known = std::make_shared<State>(*Shared);
   Known->Target = std::make_shared<const Results>(Reference);
@@ -265,6 +301,10 @@ Error Judge::checkObservable(
                 "double has 16 digits; give 1e-15 or more",
                 Tolerance);
 
+  if (Shared->Streams.empty() && !criteria().Rules.Outputs.empty())
+    return fail("--output leaves nothing to compare of a run that writes {}",
+                llvm::join(llvm::make_first_range(original().Streams), ", "));
+
   bool HasResults = false, HasTimes = false;
   size_t Integers = 0;
   for (const auto &[Name, Each] : Shared->Streams) {
@@ -277,14 +317,16 @@ Error Judge::checkObservable(
           (Next.Resolution > 0 && llvm::all_of(Next.Samples, IsLiteral)))
         continue;
       HasResults = true;
-      if (resolutionOf(Next, Each) <= Tolerance)
+      double Limit = Next.Tolerance.value_or(Tolerance);
+      if (resolutionOf(Next, Each) <=
+          std::max(Limit, Next.Absolute.value_or(0) / Next.Largest))
         continue;
       return fail(
           "a tolerance of {:g} is finer than can be observed: `{}` is printed "
           "as {}, by way of a string or another program, so its digits cannot "
           "be widened; print it with printf or with more digits, {}or leave "
           "it out with --ignore '{}'",
-          Tolerance, Next.Name, Next.Samples.front(),
+          Limit, Next.Name, Next.Samples.front(),
           Next.Resolution < 1 ? fmt::format("give a tolerance of {:.1g}, ",
                                             1.5 * Next.Resolution)
                               : "",
@@ -304,40 +346,67 @@ Error Judge::checkObservable(
 std::vector<FieldSummary> Judge::fields() const {
   std::vector<FieldSummary> All;
   std::map<std::pair<std::string, FieldSummary::Kind>, size_t> Places;
-  auto Add = [&](const std::string &Name, FieldSummary::Kind Kind,
-                 size_t Count) {
+  auto Add = [&](FieldSummary Next) {
+    size_t Count = std::exchange(Next.Count, 0);
     if (Count == 0)
       return;
-    auto [Place, IsNew] = Places.try_emplace({Name, Kind}, All.size());
+    auto [Place, IsNew] =
+        Places.try_emplace({Next.Name, Next.Treatment}, All.size());
     if (IsNew)
-      All.push_back({Name, Kind});
+      All.push_back(std::move(Next));
     All[Place->second].Count += Count;
   };
-  for (const auto &[Name, Text] : Shared->Original->Streams) {
+  const RuleBook &Rules = *Shared->Rules;
+  for (const auto &[Name, Text] : original().Streams) {
     auto Found = Shared->Streams.find(Name);
     if (Found == Shared->Streams.end()) {
-      Add(Name, FieldSummary::Ignored, Text.size());
+      Add({Name, compares(Name) ? FieldSummary::Judged : FieldSummary::Ignored,
+           Text.size()});
       continue;
     }
     if (Found->second.IsBinary) {
-      Add("binary " + Name, FieldSummary::Exact, Text.size());
+      Add({"binary " + Name, FieldSummary::Exact, Text.size()});
       continue;
     }
+    const BinaryRule *Stated = Rules.binaryRuleFor(Name);
     for (const ResultField &Each : Found->second.Fields) {
-      Add(Each.Treatment == FieldSummary::Exact ? "integers in " + Name
-                                                : Each.Name,
-          Each.Treatment, Each.Count);
-      Add(Each.Name, FieldSummary::Clock, Each.ClockCount);
+      Add({Each.Treatment == FieldSummary::Exact ? "integers in " + Name
+                                                 : Each.Name,
+           Each.Treatment, Each.Count, Each.Tolerance, Each.Absolute,
+           Stated ? Stated->Type : ""});
+      Add({Each.Name, FieldSummary::Clock, Each.ClockCount});
     }
-    for (const auto &[Glob, Pattern] :
-         llvm::zip(Shared->Ignored->Texts, Shared->Ignored->Patterns))
+    for (const std::string &Glob : Rules.Wanted.Ignored)
       for (llvm::StringRef Line : llvm::split(Text, '\n'))
-        if (Pattern.match(Line.trim()))
-          Add("lines like " + Glob, FieldSummary::Ignored, 1);
+        if (Rules.matches(Glob, Line.trim()))
+          Add({"lines like " + Glob, FieldSummary::Ignored, 1});
   }
   return All;
 }
 
-const Results &Judge::original() const { return *Shared->Original; }
+const Results &Judge::original() const { return *Shared->Undecoded; }
+
+const Results &Judge::standard() const {
+  return Shared->Target == Shared->Original ? original() : *Shared->Target;
+}
+
+const Criteria &Judge::criteria() const { return Shared->Rules->Wanted; }
+
+bool Judge::compares(const std::string &Stream) const {
+  return Shared->Rules->compares(Stream);
+}
+
+bool Judge::knows(const std::string &Glob, bool AsField) const {
+  const RuleBook &Rules = *Shared->Rules;
+  if (!AsField)
+    return llvm::any_of(original().Streams, [&](const auto &Stream) {
+      return Rules.matches(Glob, Stream.first);
+    });
+  for (const auto &[Name, Shape] : Shared->Streams)
+    for (const ResultField &Each : Shape.Fields)
+      if (Rules.matchesAny(Glob, Each.Forms))
+        return true;
+  return false;
+}
 
 } // namespace amp

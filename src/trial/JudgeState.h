@@ -2,17 +2,29 @@
 #pragma once
 
 #include "Fields.h"
+#include "Rules.h"
 #include "amp/trial/Judge.h"
-
-#include <llvm/Support/GlobPattern.h>
 
 #include <cmath>
 
 namespace amp {
 
-struct ResultField {
+/// What is known of a field apart from its values.
+struct FieldTerms {
   std::string Name;
   FieldSummary::Kind Treatment = FieldSummary::Compared;
+  bool HoldsReals = true;
+  /// By which a glob may know it.
+  std::vector<std::string> Forms;
+  /// The user's tolerances, apart from the common one.
+  std::optional<double> Tolerance, Absolute;
+  /// Whether a rule names it, which no inference overrides.
+  bool IsNamed = false;
+  /// For pure round-off, how large a value may become.
+  double Allowance = 0;
+};
+
+struct ResultField : FieldTerms {
   /// Of the values that do not follow the clock, and of those that do.
   size_t Count = 0, ClockCount = 0;
   /// These describe the finite ones among the former.
@@ -22,8 +34,6 @@ struct ResultField {
   double Resolution = HUGE_VAL;
   /// The first few values, as printed.
   std::vector<std::string_view> Samples;
-  /// For pure round-off, how large a value may become.
-  double Allowance = 0;
 };
 
 struct StreamShape {
@@ -40,23 +50,17 @@ struct StreamShape {
   }
 };
 
-/// The user's globs, which the compiled patterns point into.
-struct IgnoreList {
-  std::vector<std::string> Texts;
-  std::vector<llvm::GlobPattern> Patterns;
-
-  bool matches(std::string_view Name) const;
-};
-
 struct Judge::State {
   LineReader linesOf(std::string_view Text) const;
 
   double Tolerance = 0;
-  std::shared_ptr<const IgnoreList> Ignored;
+  std::shared_ptr<const RuleBook> Rules;
+  /// As the run left it.
+  std::shared_ptr<const Results> Undecoded;
   std::shared_ptr<const Results> Original;
   /// What candidates are held to: the original, or a reference run.
   std::shared_ptr<const Results> Target;
-  /// Those that are not ignored.
+  /// Those that are compared.
   std::map<std::string, StreamShape> Streams;
 };
 

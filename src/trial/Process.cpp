@@ -206,6 +206,10 @@ Expected<Exit> runCommand(const ShellCommand &What) {
   return Shared->Ending;
 }
 
+std::string shellWord(std::string_view Text) {
+  return "'" + llvm::join(llvm::split(Text, '\''), R"('\'')") + "'";
+}
+
 std::string tailOf(std::string_view Log) {
   constexpr size_t MaxLines = 20, MaxColumns = 300;
   llvm::SmallVector<llvm::StringRef> Lines;

@@ -133,7 +133,7 @@ Expected<Results> Workspace::run(const Build &Which,
   }
 
   Report Lines = parseReport(AMP_TRY(readFile(ReportFile)));
-  if (!Which.Tree->Stamp.empty())
+  if (!Which.Tree->Stamp.empty() && Options.Mode != RunMode::Tool)
     AMP_CHECK(checkStamps(Which, Options.Command, Run.Ending, Lines));
   readFindings(Lines, Run);
   return Run;

@@ -11,6 +11,7 @@ struct Baseline {
   Judge Results;
   /// How long the original took.
   double Seconds = 0;
+  Build Original;
 
   double timeLimit() const { return hangLimit(Seconds); }
 };
@@ -21,6 +22,13 @@ struct Baseline {
 Expected<Baseline> takeBaseline(Workspace &Space, const Build &Original,
                                 const std::string &Command,
                                 const Criteria &Wanted);
+
+/// Fails for a rule of the user's that applies to none of the inputs.
+Error checkRulesApply(const std::vector<Baseline> &Inputs);
+
+/// By the user's judging command if there is one, else by comparing.
+Expected<Verdict> judgeRun(Workspace &Space, const Baseline &Base,
+                           const Results &Run);
 
 /// Runs and judges a candidate. One that did not build, crashes or hangs gets
 /// a veto.

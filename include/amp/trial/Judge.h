@@ -2,20 +2,13 @@
 // must match; other numbers form fields, and the worst field counts.
 #pragma once
 
+#include "amp/trial/Criteria.h"
 #include "amp/trial/Results.h"
 
 #include <functional>
 #include <memory>
 
 namespace amp {
-
-struct Criteria {
-  /// For the relative L2 error of each field.
-  double Tolerance = 0;
-  /// Globs. Each is tried on the names of fields, on the names of streams and
-  /// files, and on the text of whole lines.
-  std::vector<std::string> Ignored;
-};
 
 struct Verdict {
   /// The least tolerance that the results would meet: the largest, over the
@@ -26,22 +19,32 @@ struct Verdict {
   std::string WorstField;
   /// Why the results are not acceptable; empty if they are.
   std::string Veto;
+  /// The error as measured, if the field has a tolerance of its own or a
+  /// command has judged. `Error` is then scaled to the common tolerance.
+  std::optional<double> OwnError;
 
   bool passed() const { return Veto.empty(); }
 };
 
+/// Vetoes a run that ended in another way.
+Verdict compareEndings(const Results &Wanted, const Results &Got);
+
 /// A part of the output, and what becomes of it.
 struct FieldSummary {
   enum Kind : uint8_t {
-    Compared, ///< Reals, held to the tolerance.
+    Compared, ///< Held to the tolerance.
     Exact,    ///< The integers of a stream, or a binary file.
     RoundOff, ///< May grow only as the unit round-off does.
     Clock,    ///< Ignored, as it follows the clock.
     Ignored,  ///< At the user's wish.
+    Judged,   ///< A stream or file that the user's command judges.
   };
   std::string Name;
   Kind Treatment = Compared;
   size_t Count = 0; ///< Of values; of bytes for a whole file.
+  /// What the user has stated for it.
+  std::optional<double> Tolerance, Absolute;
+  std::string BinaryType;
 
   /// As in "begin dump: C (44000 values)" or "time (follows the clock)".
   std::string str() const;
@@ -51,7 +54,7 @@ struct FieldSummary {
 /// Copies are independent.
 class Judge {
 public:
-  /// Fails on a malformed glob.
+  /// Fails on a malformed glob, or a binary output that is not as stated.
   static Expected<Judge> create(Results Original, const Criteria &Wanted);
 
   /// From now on, ignores what differs under another clock rate although it
@@ -80,6 +83,13 @@ public:
 
   std::vector<FieldSummary> fields() const;
   const Results &original() const;
+  /// What candidates are held to: the original, or the reference run.
+  const Results &standard() const;
+  const Criteria &criteria() const;
+  /// Whether a stream or file counts.
+  bool compares(const std::string &Stream) const;
+  /// Whether a glob names any of the original's streams or fields.
+  bool knows(const std::string &Glob, bool AsField) const;
 
   struct State;
 

@@ -50,6 +50,9 @@ struct Exit {
 /// happens if this process dies first, even by SIGKILL.
 Expected<Exit> runCommand(const ShellCommand &What);
 
+/// Quoted, so that a shell takes it as one word and as text.
+std::string shellWord(std::string_view Text);
+
 /// The last lines of a log, indented, to quote in a message.
 std::string tailOf(std::string_view Log);
 

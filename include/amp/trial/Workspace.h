@@ -66,6 +66,7 @@ enum class RunMode : uint8_t {
   OtherClock, ///< As `Accuracy`, but the clock runs at another rate.
   AsIs,       ///< Real clock, and the program's own formats.
   Timing,     ///< As `AsIs`, but the output is discarded.
+  Tool,       ///< As `AsIs`, but it need not start the program.
 };
 
 struct RunOptions {

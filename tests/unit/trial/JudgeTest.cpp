@@ -63,7 +63,8 @@ TEST_CASE("words, integers and the exit status must match; spacing need not") {
   CHECK(contains(compare("ok 1.0", "bad 1.0").Veto, "has `bad 1.0` where"));
   CHECK(contains(compare("1.0\n2.0", "1.0").Veto, "has nothing where"));
   CHECK(compare("steps 1000000", "steps 1000001").Veto ==
-        "`steps` is 1000001 where the original has 1000000");
+        "`steps` is 1000001 where the original has 1000000 (--absolute "
+        "'steps=1' would allow it)");
   CHECK(!compare("9007199254740993", "9007199254740992").passed());
   CHECK(!compare("hash 12345678e5", "hash 12345679e5").passed());
   CHECK(!compare("v 1.000001.3", "v 1.000002.3").passed());

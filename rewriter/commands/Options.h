@@ -30,6 +30,8 @@ struct Options {
   std::string Target = "host";
   /// Empty for every strategy that can pay on the target.
   std::vector<std::string> Strategies;
+  /// Globs that limit what may change.
+  std::vector<std::string> Kept, Only, Unused;
   bool Apply = false;
 
   std::string Shadow = "fast";

@@ -5,6 +5,7 @@
 #include "amp/profile/ProfileJson.h"
 #include "amp/report/Changes.h"
 #include "amp/strategy/precision/Cascade.h"
+#include "amp/strategy/scope/Scope.h"
 #include "commands/Commands.h"
 #include "commands/Session.h"
 
@@ -48,6 +49,8 @@ Expected<int> runRewrite(const Options &Given) {
   Display.step("building the original");
   Build Original = AMP_TRY(Space.requireBuild());
   Program P = AMP_TRY(extractorFor(Space)(Original));
+  Choices Scope = scope::choicesFor(Given.Kept, {}, Given.Unused);
+  P = AMP_TRY(applyChoices(P, Scope));
   SourceTexts Before = textsOf(P);
   if (!Given.PlanFile) {
     if (llvm::none_of(Before, [&](const auto &File) {
@@ -59,8 +62,9 @@ Expected<int> runRewrite(const Options &Given) {
     Made = {digestsOf(Before), precision::Cascade(P, Seen).choose(Limits)};
   }
 
+  Made.Chosen.merge(Scope);
   Program Planned = AMP_TRY(applyChoices(P, Made.Chosen));
-  std::vector<Edit> Edits = editsBetween(P, Planned);
+  std::vector<Edit> Edits = AMP_TRY(editsFor(Planned));
   SourceTexts After = AMP_TRY(applyEdits(P, Edits));
   if (!Edits.empty()) {
     Display.step("building and auditing the patch");

@@ -1,4 +1,5 @@
 #include "amp/profile/ProfileJson.h"
+#include "amp/strategy/scope/Scope.h"
 #include "commands/Commands.h"
 #include "commands/Session.h"
 
@@ -14,7 +15,7 @@ Expected<int> runTune(const Options &Given) {
                              {Given.Tolerance, Given.Ignored, Given.Rules},
                              Given.Aim,
                              Given.TimedFunction,
-                             Given.Strategies},
+                             Given.Strategies, scope::choicesFor(Given.Kept, Given.Only, Given.Unused)},
                             extractorFor(Space), Display));
   Display.clear();
   AMP_CHECK(writeFile(Given.Out / "profile.json", toJson(Done.Seen)));

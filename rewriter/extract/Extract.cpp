@@ -1,6 +1,7 @@
 // Walks each unit's project code: lifts what the model knows, and then pins
 // whatever else names a real type or variable.
 #include "extract/Extract.h"
+#include "amp/strategy/scope/Scope.h"
 #include "extract/InactiveCode.h"
 #include "extract/Lifter.h"
 #include "parse/Parse.h"
@@ -173,7 +174,7 @@ public:
 
   void EndSourceFileAction() override {
     clang::CompilerInstance &Compiler = getCompilerInstance();
-    if (Compiler.getDiagnostics().hasErrorOccurred())
+    if (Compiler.getDiagnosticClient().getNumErrors())
       return;
     Lifter Lift(Index, Unit, Compiler.getASTContext());
     ProjectWalker Walker(Lift);
@@ -212,6 +213,8 @@ Expected<Program> extractProgram(const std::vector<Compilation> &Units,
     AMP_CHECK(parseUnit(
         Unit, Root, std::make_unique<ExtractAction>(Index, Inactive, Unit)));
   Index.P.Inactive = Inactive.regionsOf(Index.P);
+  AMP_CHECK(addUnbuiltFiles(Index.P, Root, MayChange));
+  scope::keepMarkedCode(Index.P);
   return std::move(Index.P);
 }
 

@@ -1,6 +1,7 @@
 #include "extract/InactiveCode.h"
 
 #include <clang/Lex/Lexer.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
 namespace amp {
@@ -49,7 +50,73 @@ InactiveRegion readRegion(const Program &P, const Span &Where) {
   return Region;
 }
 
+/// The names in the conditions that lead to a skipped branch, from its own back
+/// to the `#if`.
+std::vector<std::string> conditionsOf(const Program &P, const Span &Where) {
+  static const llvm::Regex Directive("^[ \t]*#[ \t]*(if|el|endif)[a-z]*([^/]*)");
+  llvm::StringRef Text = P.Files[Where.File].Text;
+  std::vector<std::string> Names;
+  Text = Text.take_front(Text.find('\n', Where.Begin));
+  for (int Depth = 0; Depth >= 0 && !Text.empty();) {
+    size_t LineStart = Text.rfind('\n') + 1;
+    llvm::SmallVector<llvm::StringRef> Parts, Words;
+    if (Directive.match(Text.drop_front(LineStart), &Parts)) {
+      if (Depth == 0)
+        llvm::SplitString(Parts[2], Words, " \t\r\\()!&|<>=+-*");
+      for (llvm::StringRef Word : Words)
+        if (Word != "defined" && !llvm::isDigit(Word[0]))
+          Names.push_back(Word.str());
+      Depth += (Parts[1] == "endif") - (Parts[1] == "if");
+    }
+    Text = Text.take_front(LineStart ? LineStart - 1 : 0);
+  }
+  return Names;
+}
+
+bool includesAnyOf(llvm::StringRef Text, const std::set<Path> &Headers) {
+  return llvm::any_of(llvm::split(Text, '\n'), [&](llvm::StringRef Line) {
+    Line = Line.ltrim();
+    if (!Line.consume_front("#") || !(Line = Line.ltrim()).consume_front("include"))
+      return false;
+    Line = Line.ltrim().drop_front(!Line.ltrim().empty());
+    return Headers.contains(
+        Path(Line.take_front(Line.find_first_of("\">")).str()).filename());
+  });
+}
+
 } // namespace
+
+Error addUnbuiltFiles(Program &P, const Path &Root, Patchable IsUsers) {
+  std::set<std::string> Built;
+  std::set<Path> Headers;
+  for (const SourceFile &File : P.Files) {
+    Built.insert(File.Name);
+    if (!File.IsUnit)
+      Headers.insert(Path(File.Name).filename());
+  }
+  SourceTexts Unbuilt;
+  for (const Path &File : std::filesystem::recursive_directory_iterator(Root))
+    if (std::string Name = File.lexically_relative(Root);
+        llvm::is_contained({".c", ".h", ".cc", ".hh", ".cpp", ".hpp", ".cxx",
+                            ".hxx", ".C", ".cu", ".cuh"},
+                           File.extension().string()) &&
+        !Headers.empty() && !Built.contains(Name) && IsUsers(Name))
+      Unbuilt[Name] = AMP_TRY(readFile(File));
+
+  // One unbuilt header may lead to another.
+  while (std::erase_if(Unbuilt, [&](const auto &File) {
+    if (!includesAnyOf(File.second, Headers))
+      return false;
+    Headers.insert(Path(File.first).filename());
+    Id<SourceFile> Added = P.Files.add(makeSourceFile(File.first, File.second));
+    P.Files[Added].IsReadOnly = true;
+    P.Inactive.push_back(
+        readRegion(P, {Added, 0, static_cast<uint32_t>(File.second.size())}));
+    return true;
+  }))
+    continue;
+  return Error::success();
+}
 
 void InactiveCode::noteReading(Id<SourceFile> File,
                                const std::vector<Span> &Skipped) {
@@ -66,12 +133,14 @@ void InactiveCode::noteReading(Id<SourceFile> File,
 }
 
 std::vector<InactiveRegion> InactiveCode::regionsOf(const Program &P) const {
-  llvm::Regex NeverCompiled("^#[ \t]*if[ \t]+0[ \t\r]*(\n|/)");
   std::vector<InactiveRegion> Regions;
   for (const auto &[File, Skipped] : AlwaysSkipped)
     for (const Span &Where : Skipped)
-      if (!NeverCompiled.match(P.textOf(Where)))
+      // No configuration compiles what is under `#if 0`.
+      if (auto Conditions = conditionsOf(P, Where); !Conditions.empty()) {
         Regions.push_back(readRegion(P, Where));
+        Regions.back().Conditions = std::move(Conditions);
+      }
   return Regions;
 }
 

@@ -2,7 +2,7 @@
 // another configuration, so what it names must stay usable by it.
 #pragma once
 
-#include "amp/model/Program.h"
+#include "extract/Extract.h"
 
 #include <map>
 
@@ -18,5 +18,9 @@ public:
 private:
   std::map<Id<SourceFile>, std::vector<Span>> AlwaysSkipped;
 };
+
+/// Adds, as inactive code, the user's files that include the project's headers
+/// but that the build did not compile.
+Error addUnbuiltFiles(Program &P, const Path &Root, Patchable IsUsers);
 
 } // namespace amp

@@ -46,9 +46,14 @@ void Lifter::liftArguments(Expr &Node, const clang::FunctionDecl *Callee,
                        ->getType()
                        .getNonReferenceType()
                        .isConstQualified();
-    Node.Operands.push_back(F.Does == Role::Unknown && IsNamed
-                                ? bind(F.Parameters[Position], *Argument)
-                                : lift(Argument, AsValue));
+    if (F.Does == Role::Unknown && IsNamed)
+      Node.Operands.push_back(bind(F.Parameters[Position], *Argument));
+    else if (F.Does == Role::Message && IsNamed &&
+             Callee->getParamDecl(Position)->getType().getAsString() ==
+                 "MPI_Datatype")
+      Node.Operands.push_back(liftDatatype(*Argument));
+    else
+      Node.Operands.push_back(lift(Argument, AsValue));
   }
 }
 
@@ -97,11 +102,12 @@ void Lifter::liftCall(Expr &Node, const clang::CallExpr &E, bool AsValue) {
   liftArguments(Node, Callee, Given);
 
   bool NamesItsType = Name && Name->getNumTemplateArgs();
+  if (Name && !NamesItsType && (Node.Token = ownTextOf(Name->getLocation())))
+    Node.Text = P.textOf(Node.Token);
   if (Does == Role::Math) {
     Node.Computed = Node.Ty.Real;
     Node.IsOverloaded &= !NamesItsType;
-    if (Name && !NamesItsType && (Node.Token = ownTextOf(Name->getLocation())))
-      Node.Text = P.textOf(Node.Token);
+    
   } else if (Does == Role::Scan) {
     liftScanTargets(Node, E);
   } else if (Does == Role::Container && NamesItsType &&
@@ -109,6 +115,50 @@ void Lifter::liftCall(Expr &Node, const clang::CallExpr &E, bool AsValue) {
                  clang::TemplateArgument::Type) {
     liftWrittenType(Node, Name->getTemplateArgs()->getTypeSourceInfo());
   }
+}
+
+bool Lifter::liftLimit(Expr &Node, const clang::Expr &E) {
+  Node.Token = macroBehind(E, [&](llvm::StringRef Macro) {
+    return limitNameIn(Macro, Node.Ty.Real) == Macro;
+  });
+  if (Node.Token) {
+    claimUsesIn(&E);
+    Node.Kind = ExprKind::Literal;
+    Node.Text = P.textOf(Node.Token);
+    return Node.IsLimit = true;
+  }
+
+  // `numeric_limits<T>::max()` changes with its T, as a cast does.
+  const auto *Call = dyn_cast<clang::CallExpr>(E.IgnoreParenImpCasts());
+  const auto *Name =
+      Call ? dyn_cast<clang::DeclRefExpr>(Call->getCallee()->IgnoreImpCasts())
+           : nullptr;
+  if (!Name || !Name->hasQualifier() ||
+      !llvm::StringRef(plainNameOf(*Name->getDecl()))
+           .starts_with("std::numeric_limits::"))
+    return false;
+  Leaf Found = leafOf(Name->getQualifierLoc().getTypeLoc());
+  if (!Found.Spelled && !Found.TemplateParameter)
+    return false;
+  Node.Kind = ExprKind::Cast;
+  Node.Spelled = Found.Spelled;
+  Node.Referenced = Found.TemplateParameter;
+  Node.Operands = {add({.Kind = ExprKind::Literal, .Ty = {TypeKind::Integer}})};
+  Node.Text = Name->getDecl()->getName();
+  return Node.IsLimit = true;
+}
+
+Id<Expr> Lifter::liftDatatype(const clang::Expr &E) {
+  Expr Node{.Kind = ExprKind::Datatype, .At = placeOf(E.getExprLoc())};
+  if (Span Name = macroBehind(E, [](llvm::StringRef Macro) {
+        return Macro == "MPI_DOUBLE" || Macro == "MPI_FLOAT";
+      }))
+    Node.Spelled =
+        intern({SpellingKind::Datatype, Name,
+                P.textOf(Name) == "MPI_FLOAT" ? Format::Float : Format::Double});
+  else
+    Node.Operands = {lift(&E)};
+  return add(std::move(Node));
 }
 
 void Lifter::liftScanTargets(Expr &Node, const clang::CallExpr &E) {

@@ -3,6 +3,7 @@
 
 #include <clang/AST/TypeLoc.h>
 #include <clang/Index/USRGeneration.h>
+#include <clang/Lex/Lexer.h>
 
 using clang::FunctionDecl;
 using clang::QualType;
@@ -225,7 +226,15 @@ Role Lifter::roleOf(const FunctionDecl &Declared, StringRef Name) {
   auto IsNumber = [](QualType Part) {
     return Part.getNonReferenceType()->isRealType();
   };
-  // `std::max` also takes lists and comparators, and `std::abs` a complex.
+  auto IsComplex = [](QualType Part) {
+    const auto *Class = Part.getNonReferenceType()->getAsCXXRecordDecl();
+    return Class && plainNameOf(*Class) == "std::complex";
+  };
+  if (Does != Role::AnyFormat && Declared.isInStdNamespace() &&
+      (IsComplex(Declared.getReturnType()) ||
+       llvm::any_of(parameterTypesOf(Declared), IsComplex)))
+    return Role::Container;
+  // `std::max` also takes lists and comparators.
   if (Does == Role::Math &&
       !(typeOf(Declared.getReturnType()).isReal() &&
         llvm::all_of(parameterTypesOf(Declared), IsNumber)))
@@ -267,6 +276,7 @@ void Lifter::judgeOverloads(Id<Function> Judged, const FunctionDecl &Written) {
          })))
       continue;
     Overloaded.insert(Judged);
+    P.Functions[Judged].IsCopyable = false;
     pinFunction(Judged, "it has overloads that differ in their number types");
     if (isUniformlyReal(Written) && isUniformlyReal(*Other) &&
         typeOf(Written.getReturnType()).Real != Format::Wider &&
@@ -301,6 +311,31 @@ void Lifter::spellFunction(Id<Function> Spelled, const FunctionDecl &Written) {
   }
 }
 
+Declaration Lifter::textOf(const FunctionDecl &Written) {
+  if (Written.isCXXClassMember() || Written.isTemplateInstantiation() ||
+      !Written.getIdentifier() || Written.getLocation().isMacroID() ||
+      Written.getQualifier() || Written.getFriendObjectKind())
+    return {};
+  clang::SourceLocation Last =
+      Sources.getExpansionRange(Written.getEndLoc()).getEnd();
+  if (!Written.doesThisDeclarationHaveABody()) {
+    auto Next =
+        clang::Lexer::findNextToken(Last, Sources, Context.getLangOpts());
+    if (!Next || Next->isNot(clang::tok::semi))
+      return {};
+    Last = Next->getLocation();
+  }
+  Declaration Text{
+      spanInFile(Sources.getExpansionLoc(Written.getBeginLoc()), Last),
+      outermostSpanOf(Written.getLocation())};
+  // `double x, f(void);` declares more than the function.
+  bool IsAlone = Text.Extent && Text.Name &&
+                 !StringRef(P.textOf({Text.Extent.File, Text.Extent.Begin,
+                                      Text.Name.Begin}))
+                      .contains(',');
+  return IsAlone ? Text : Declaration();
+}
+
 Id<Function> Lifter::functionOf(const FunctionDecl &Declared) {
   if (Id<Function> Known = Functions.lookup(Declared.getCanonicalDecl()))
     return Known;
@@ -324,14 +359,22 @@ Id<Function> Lifter::functionOf(const FunctionDecl &Declared) {
   F.FollowsLayout |=
       Declared.isDefaulted() ||
       (!IsOurs && (Declared.isTemplateInstantiation() || Declared.hasBody()));
+  const auto *Method = dyn_cast<clang::CXXMethodDecl>(&Declared);
+  if (Method)
+    F.Class = recordOf(*Method->getParent());
+  F.IsCopyable &= IsOurs;
   if (!IsOurs) {
     pinFunction(
         Known,
         fmt::format("it meets `{}`, which is outside the project", F.Name));
     return Known;
   }
-  for (const FunctionDecl *Again : Declared.redecls())
+  for (const FunctionDecl *Again : Declared.redecls()) {
     spellFunction(Known, *Again);
+    Declaration Text = textOf(*Again);
+    F.Declarations.insert(Text);
+    F.IsCopyable &= Text.Extent && Text.Name;
+  }
   if (const FunctionDecl *Pattern = Declared.getTemplateInstantiationPattern())
     for (const FunctionDecl *Again : Pattern->redecls())
       if (Again->getNumParams() == Declared.getNumParams())
@@ -342,8 +385,9 @@ Id<Function> Lifter::functionOf(const FunctionDecl &Declared) {
   // doubles.
   if (!Unit.IsCxx && !F.Parameters.empty() && !Declared.hasWrittenPrototype())
     pinFunction(Known, fmt::format("`{}` has no prototype", F.Name));
-  if (const auto *Method = dyn_cast<clang::CXXMethodDecl>(&Declared)) {
-    F.Class = recordOf(*Method->getParent());
+  if (Method) {
+    if (Method->getOverloadedOperator() == clang::OO_Call)
+      P.Records[F.Class].CallOperators.insert(Known);
     for (const clang::CXXMethodDecl *Base : Method->overridden_methods())
       P.Functions[functionOf(*Base)].Overriders.insert(Known);
   }

@@ -54,6 +54,9 @@ const clang::Expr *unwrap(const clang::Expr &E) {
   if (const auto *Unary = dyn_cast<clang::UnaryOperator>(&E))
     return Unary->getOpcode() == clang::UO_Extension ? Unary->getSubExpr()
                                                      : nullptr;
+  if (const auto *Kept = dyn_cast<clang::RecoveryExpr>(&E))
+    return Kept->subExpressions().size() == 1 ? Kept->subExpressions()[0]
+                                              : nullptr;
   if (isa<clang::ParenExpr, clang::FullExpr, clang::MaterializeTemporaryExpr,
           clang::CXXBindTemporaryExpr, clang::CXXStdInitializerListExpr>(E))
     return llvm::cast<clang::Expr>(*E.child_begin());
@@ -113,6 +116,8 @@ Id<Expr> Lifter::lift(const clang::Expr *Given, bool AsValue) {
     Node.Whole =
         outermostSpanOf((Parentheses ? Parentheses : E)->getSourceRange());
   }
+  if (Node.Ty.isReal() && liftLimit(Node, Parentheses ? *Parentheses : *E))
+    return add(std::move(Node));
   liftParts(Node, *E, AsValue);
 
   if (Node.Ty.isReal() && Node.IsRead)
@@ -243,8 +248,8 @@ void Lifter::liftParts(Expr &Node, const clang::Expr &E, bool AsValue) {
         defineFunction(*Instance);
     else
       defineFunction(*Lambda->getCallOperator());
-    if (!Lambda->isGenericLambda())
-      Node.Callee = functionOf(*Lambda->getCallOperator());
+    for (Id<Function> Body : P.Records[Node.Ty.Struct].CallOperators)
+      Node.Callee = Body;
   } else if (const auto *Block = dyn_cast<clang::StmtExpr>(&E)) {
     for (const clang::Stmt *Step : Block->getSubStmt()->body())
       if (Step == Block->getSubStmt()->body_back() && isa<clang::Expr>(Step))

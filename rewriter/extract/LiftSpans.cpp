@@ -22,10 +22,8 @@ Id<SourceFile> Lifter::fileOf(clang::FileID File) {
                .lexically_relative(Index.Root);
   Id<SourceFile> &Known = Index.Files[Name];
   if (!Known) {
-    SourceFile New{Name, Sources.getBufferData(File).str(), {0}};
-    for (uint32_t Offset = 0; Offset < New.Text.size(); ++Offset)
-      if (New.Text[Offset] == '\n')
-        New.LineStarts.push_back(Offset + 1);
+    SourceFile New = makeSourceFile(Name, Sources.getBufferData(File).str());
+    New.IsUnit = File == Sources.getMainFileID();
     New.IsReadOnly = IsReadOnly;
     Known = P.Files.add(std::move(New));
   }
@@ -35,6 +33,7 @@ Id<SourceFile> Lifter::fileOf(clang::FileID File) {
 
 bool Lifter::inProject(SourceLocation Token) {
   return Token.isValid() &&
+         !Sources.isInSystemHeader(Sources.getExpansionLoc(Token)) &&
          fileOf(Sources.getFileID(Sources.getExpansionLoc(Token)));
 }
 
@@ -111,6 +110,15 @@ Lifter::renderingsOf(clang::SourceRange Tokens) {
 Span Lifter::outermostSpanOf(clang::SourceRange Tokens) {
   auto Texts = renderingsOf(Tokens);
   return Texts.empty() ? Span() : Texts.front().Where;
+}
+
+Span Lifter::macroBehind(const clang::Expr &E,
+                         llvm::function_ref<bool(llvm::StringRef)> Takes) {
+  if (E.getBeginLoc().isMacroID())
+    for (const Rendering &Text : renderingsOf(E.getSourceRange()))
+      if (Takes(P.textOf(Text.Where)))
+        return Text.Where;
+  return {};
 }
 
 Span Lifter::ownTextOf(SourceLocation Token) {

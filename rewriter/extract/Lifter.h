@@ -75,6 +75,10 @@ private:
   llvm::SmallVector<Rendering, 2> renderingsOf(clang::SourceRange Tokens);
   Span outermostSpanOf(clang::SourceRange Tokens);
   Span ownTextOf(clang::SourceLocation Token);
+  /// The use of a library's macro that gives these tokens, if it is one of
+  /// those that the filter takes.
+  Span macroBehind(const clang::Expr &E,
+                   llvm::function_ref<bool(llvm::StringRef)> Takes);
 
   bool isClaimed(clang::SourceLocation Token) const;
   Id<Spelling> intern(Spelling New);
@@ -94,6 +98,7 @@ private:
                         llvm::ArrayRef<clang::QualType> Parameters);
   void spellDeclarator(Id<Decl> Declared, const clang::DeclaratorDecl &Written);
   void spellFunction(Id<Function> Spelled, const clang::FunctionDecl &Written);
+  Declaration textOf(const clang::FunctionDecl &Written);
   void judgeOverloads(Id<Function> Judged, const clang::FunctionDecl &Written);
   Role roleOf(const clang::FunctionDecl &Declared, llvm::StringRef Name);
   void pinFunction(Id<Function> Pinned, const std::string &Reason);
@@ -111,6 +116,8 @@ private:
   void liftCall(Expr &Node, const clang::CallExpr &E, bool AsValue);
   void liftArguments(Expr &Node, const clang::FunctionDecl *Callee,
                      Arguments Given);
+  bool liftLimit(Expr &Node, const clang::Expr &E);
+  Id<Expr> liftDatatype(const clang::Expr &E);
   void liftScanTargets(Expr &Node, const clang::CallExpr &E);
   Id<Expr> add(Expr Node);
 

@@ -155,7 +155,7 @@ private:
     CompilerInstance &Compiler = getCompilerInstance();
     Result.Defect = List.Defect;
     Result.Manifest.Sources = List.Sources;
-    if (Compiler.getDiagnostics().hasErrorOccurred() || List.Tokens.empty())
+    if (Compiler.getDiagnosticClient().getNumErrors() || List.Tokens.empty())
       return;
     for (const auto &[Macro, IsUndefined] :
          Compiler.getPreprocessorOpts().Macros)

@@ -1,6 +1,7 @@
 #include "parse/Parse.h"
 #include "parse/SourceMap.h"
 
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Driver/Driver.h>
 #include <clang/Driver/Options.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -146,6 +147,28 @@ private:
   bool InProject = false;
 };
 
+/// g++ lets a pointer to a variable-length array take a value of that type;
+/// to Clang no two such types are the same. It keeps the value under a
+/// RecoveryExpr, so this error costs nothing.
+class ErrorPrinter : public TextDiagnosticPrinter {
+public:
+  explicit ErrorPrinter(llvm::raw_ostream &Out)
+      : TextDiagnosticPrinter(Out, new DiagnosticOptions) {}
+
+  void HandleDiagnostic( // NOLINT(readability-identifier-naming)
+      DiagnosticsEngine::Level Level, const Diagnostic &Said) override {
+    auto IsVariable = [&](unsigned Argument) {
+      return QualType::getFromOpaquePtr(
+                 reinterpret_cast<void *>(Said.getRawArg(Argument)))
+          ->isVariablyModifiedType();
+    };
+    bool IsHarmless = Said.getID() == diag::err_init_conversion_failed &&
+                      IsVariable(1) && IsVariable(3);
+    if (!IsHarmless && getNumErrors() < 3)
+      TextDiagnosticPrinter::HandleDiagnostic(Level, Said);
+  }
+};
+
 class AsUsersCompiler : public WrapperFrontendAction {
 public:
   AsUsersCompiler(std::unique_ptr<FrontendAction> Action, const Path &Root)
@@ -170,7 +193,7 @@ Error parseUnit(const Compilation &Unit, const Path &Root,
   // Unlike -w, this also lifts the errors that gcc takes as warnings.
   std::vector<std::string> Command = {
       Unit.IsCxx ? "clang++" : "clang", "-fsyntax-only", "-Wno-everything",
-      "-ferror-limit=3", "-resource-dir=" AMP_CLANG_RESOURCE_DIR};
+      "-ferror-limit=0", "-resource-dir=" AMP_CLANG_RESOURCE_DIR};
   llvm::append_range(Command, AMP_TRY(flagsFromCompiler(Unit)));
   llvm::append_range(Command, flagsForClang(Unit));
   Command.insert(Command.end(),
@@ -184,7 +207,7 @@ Error parseUnit(const Compilation &Unit, const Path &Root,
 
   std::string Messages;
   llvm::raw_string_ostream Stream(Messages);
-  TextDiagnosticPrinter Printer(Stream, new DiagnosticOptions);
+  ErrorPrinter Printer(Stream);
   tooling::ToolInvocation Invocation(
       Command, std::make_unique<AsUsersCompiler>(std::move(Action), Root),
       Files.get());

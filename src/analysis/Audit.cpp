@@ -19,6 +19,15 @@ struct Found {
   Span Where;
 };
 
+Format auditedFormatOf(const Expr &E) {
+  // Casts and literals come and go, but show in what is computed from them.
+  if (llvm::is_contained(
+          {ExprKind::Cast, ExprKind::Literal, ExprKind::Bind, ExprKind::List},
+          E.Kind))
+    return Format::None;
+  return E.Computed != Format::None ? E.Computed : E.Ty.Real;
+}
+
 std::map<Key, Found> formatsOf(const Program &P,
                                const std::vector<Edit> &Edits) {
   // How far the edits that end at or before each offset have moved it.
@@ -31,7 +40,7 @@ std::map<Key, Found> formatsOf(const Program &P,
   std::map<Key, Found> Formats;
   auto Note = [&](Span Where, std::optional<ExprKind> Kind, Operator Op,
                   Format Real) {
-    if (!Where || Real == Format::None)
+    if (!Where || Where.Copy || Real == Format::None)
       return;
     uint32_t Offset = Where.Begin;
     auto Next = Shifts.upper_bound({Where.File, Offset});
@@ -44,14 +53,19 @@ std::map<Key, Found> formatsOf(const Program &P,
   for (const Decl &D : P.Decls)
     if (D.Kind != DeclKind::TemplateParameter)
       Note(D.Where, std::nullopt, Operator::None, D.Ty.Real);
-  // Casts and literals come and go, but show in what is computed from them.
   for (const Expr &E : P.Exprs)
-    if (!llvm::is_contained(
-            {ExprKind::Cast, ExprKind::Literal, ExprKind::Bind, ExprKind::List},
-            E.Kind))
-      Note(E.At, E.Kind, E.Op,
-           E.Computed != Format::None ? E.Computed : E.Ty.Real);
+    Note(E.At, E.Kind, E.Op, auditedFormatOf(E));
   return Formats;
+}
+
+/// A copy's nodes have no place in the original, so they are matched by count.
+std::map<std::pair<ExprKind, Format>, size_t>
+censusOf(const Program &P, llvm::function_ref<bool(Id<Function>)> Owns) {
+  std::map<std::pair<ExprKind, Format>, size_t> Counts;
+  for (const Expr &E : P.Exprs)
+    if (E.Owner && Owns(E.Owner) && auditedFormatOf(E) != Format::None)
+      ++Counts[{E.Kind, auditedFormatOf(E)}];
+  return Counts;
 }
 
 std::string nameOf(const std::set<Format> &Formats) {
@@ -71,6 +85,15 @@ Error audit(const Program &Planned, const std::vector<Edit> &Edits,
       return fail("{}: the compiler reads {} where the plan has {}",
                   Planned.locate(Meant.Where).str(),
                   nameOf(Read->second.Formats), nameOf(Meant.Formats));
+  for (Id<Function> Each : Planned.Functions.ids())
+    if (const Function &Copy = Planned.Functions[Each];
+        Copy.IsPrinted &&
+        censusOf(Planned, [&](Id<Function> F) { return F == Each; }) !=
+            censusOf(Reparsed, [&](Id<Function> F) {
+              return Reparsed.Functions[F].Name == Copy.Name;
+            }))
+      return fail("{}: the compiler reads other types in `{}` than the plan has",
+                  Planned.locate(Copy.Definitions[0].Extent).str(), Copy.Name);
   return Error::success();
 }
 

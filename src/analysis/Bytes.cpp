@@ -8,6 +8,12 @@
 namespace amp {
 namespace {
 
+/// An array is passed as a pointer to its first element.
+Type decayed(Type Ty) {
+  Ty.Indirections += Ty.Kind == TypeKind::Array;
+  return Ty;
+}
+
 /// The call that the node is an argument of, or null.
 const Expr *callAround(const Program &P, const Uses &Links, Id<Expr> Node) {
   Id<Expr> Parent = Links.Parent[Node];
@@ -81,7 +87,7 @@ void ByteRules::constrainCast(Id<Expr> Node) {
   const Expr &Cast = P.Exprs[Node];
   Id<Expr> Operand = Cast.Operands[0];
   const Expr &Source = P.Exprs[Operand];
-  const Type &To = Cast.Ty, &From = Source.Ty;
+  const Type To = decayed(Cast.Ty), From = decayed(Source.Ty);
   bool IsNumeric = !isShared(Cast) && !isShared(Source) && !To.Struct &&
                    !From.Struct && !To.Signature && !From.Signature;
   bool IsNull = Source.Kind == ExprKind::Literal && !From.Struct &&
@@ -206,7 +212,7 @@ void ByteRules::constrainCall(Id<Expr> Node) {
   std::set<unsigned> Depths;
   auto NoteDepth = [&](const Type &Typed, const Type &Untyped) {
     if (!Typed.IsVoid)
-      Depths.insert(Typed.Indirections + 1 - Untyped.Indirections);
+      Depths.insert(decayed(Typed).Indirections + 1 - Untyped.Indirections);
   };
   if (Id<Expr> Parent = Links.Parent[Node];
       Parent && P.Exprs[Parent].Kind == ExprKind::Cast && Call.Ty.IsVoid)

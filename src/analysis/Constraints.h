@@ -56,6 +56,9 @@ ByteHelpers findByteHelpers(const Program &P, const Uses &Links);
 std::vector<Id<Spelling>> constrainBytes(Constraints &Graph, const Uses &Links,
                                          const ByteHelpers &Helpers);
 
+/// MPI buffers and their datatypes.
+void constrainMessages(Constraints &Graph);
+
 void constrainInactiveCode(Constraints &Graph);
 
 } // namespace amp

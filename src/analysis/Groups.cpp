@@ -55,6 +55,25 @@ void linkShared(Constraints &Graph, Id<Expr> Node,
       Graph.link(Node, Operand);
 }
 
+/// An algorithm hands its elements to a function that it is given. Those that
+/// take them by value convert; the others must have the elements' type.
+void linkCallbacks(Constraints &Graph, Id<Expr> Elements, const Expr &Call) {
+  const Program &P = Graph.P;
+  for (Id<Expr> Operand : Call.Operands) {
+    const Expr &Given = P.Exprs[Operand];
+    std::set<Id<Function>> Called;
+    if (Given.Ty.Signature)
+      Called = {Given.Ty.Signature};
+    else if (Given.Ty.Kind == TypeKind::Record)
+      Called = P.Records[Given.Ty.Struct].CallOperators;
+    for (Id<Function> Each : Called)
+      for (Id<Decl> Parameter : P.Functions[Each].Parameters)
+        if (const Decl &D = P.Decls[Parameter];
+            D.Ty.holdsReals() && (D.IsReference || D.IsDeduced || !D.Ty.isReal()))
+          Graph.link(Elements, Parameter);
+  }
+}
+
 void constrainOutsideCall(Constraints &Graph, Id<Expr> Node) {
   const Program &P = Graph.P;
   const Expr &Call = P.Exprs[Node];
@@ -79,6 +98,11 @@ void constrainCall(Constraints &Graph, Id<Expr> Node, bool IsByteHelper) {
   const Function &F = P.Functions[Call.Callee];
   if (F.Does == Role::Container) {
     linkShared(Graph, Node, Call.Operands);
+    linkCallbacks(Graph, Node, Call);
+  } else if (F.Does == Role::Reduce) {
+    for (Id<Expr> Range : Call.Operands)
+      if (isShared(P.Exprs[Range]))
+        linkCallbacks(Graph, Range, Call);
   } else if (F.Does == Role::Scan) {
     for (Id<Expr> Target : Call.Operands)
       if (P.Exprs[Target].Kind != ExprKind::ScanTarget)
@@ -299,6 +323,7 @@ Groups::Groups(const Program &P, const Uses &Links)
   for (Id<Expr> Node : P.Exprs.ids())
     constrainExpr(Graph, Links, Node, Helpers);
   LooseSizes = constrainBytes(Graph, Links, Helpers);
+  constrainMessages(Graph);
   constrainDeclarations(Graph, Links);
   constrainInactiveCode(Graph);
   Graph.Classes.compress();
@@ -331,9 +356,13 @@ Groups::Groups(const Program &P, const Uses &Links)
     noteAccesses(*this, P, Node);
 
   // A group is known by what owns its memory, not by what borrows it.
+  std::set<Id<Function>> Copied;
+  for (Id<Function> Each : P.Functions.ids())
+    if (P.Functions[Each].CopyOf)
+      Copied.insert({Each, P.Functions[Each].CopyOf});
   auto Rank = [&](Id<Decl> Member) {
     const Decl &D = P.Decls[Member];
-    return std::tuple(!D.Where, D.Kind == DeclKind::TemplateParameter,
+    return std::tuple(!D.Where, Copied.contains(D.Owner), D.Kind == DeclKind::TemplateParameter,
                       D.Kind == DeclKind::Result, D.Kind == DeclKind::Parameter,
                       D.Kind == DeclKind::Local, Member);
   };

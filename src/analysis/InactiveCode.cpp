@@ -3,6 +3,7 @@
 // That may change only through a typedef or macro that the hidden code sees.
 #include "Constraints.h"
 
+#include <fmt/format.h>
 #include <llvm/ADT/StringSet.h>
 
 using llvm::StringRef;
@@ -10,13 +11,32 @@ using llvm::StringRef;
 namespace amp {
 namespace {
 
-std::string lastNameOf(StringRef Qualified) {
-  return Qualified.substr(Qualified.rfind(':') + 1).str();
+/// What a unit's own source declares is hidden from other files, unless it is
+/// external.
+bool isVisible(const Program &P, const Decl &D, const InactiveRegion &Region) {
+  bool InSignature =
+      D.Kind == DeclKind::Parameter || D.Kind == DeclKind::Result;
+  return D.Where &&
+         (D.Where.File == Region.Where.File || !P.Files[D.Where.File].IsUnit ||
+          D.IsExternal || (InSignature && P.Functions[D.Owner].IsExternal));
+}
+
+Pin pinBy(const Program &P, const InactiveRegion &Region) {
+  if (Region.Conditions.empty())
+    return {fmt::format("a file that this build leaves out uses it (if you never "
+                        "build it: --unused '{}')",
+                        P.Files[Region.Where.File].Name),
+            Region.Where};
+  return {fmt::format("code that `#if` leaves out of this build uses it (if you "
+                      "never build it: --unused {})",
+                      Region.Conditions.front()),
+          Region.Where};
 }
 
 bool isNamedIn(const Program &P, const Decl &D, const InactiveRegion &Region) {
   bool IsNumber = D.Ty.isReal();
-  if (D.Kind == DeclKind::Parameter || D.Kind == DeclKind::Result) {
+  if ((D.Kind == DeclKind::Parameter || D.Kind == DeclKind::Result) &&
+      !P.Functions[D.Owner].CopyOf) {
     std::string Callee = lastNameOf(P.Functions[D.Owner].Name);
     bool IsCopied = IsNumber && (D.Kind == DeclKind::Result || !D.IsReference);
     if ((IsCopied ? Region.Addressed : Region.Names).contains(Callee))
@@ -67,7 +87,7 @@ void constrainInactiveCode(Constraints &Graph) {
   for (const InactiveRegion &Region : P.Inactive) {
     std::vector<Id<Decl>> Named;
     llvm::copy_if(P.Decls.ids(), std::back_inserter(Named), [&](Id<Decl> Each) {
-      return P.Decls[Each].Ty.holdsReals() &&
+      return P.Decls[Each].Ty.holdsReals() && isVisible(P, P.Decls[Each], Region) &&
              isNamedIn(P, P.Decls[Each], Region);
     });
     auto Follows = [&](Id<Decl> Each) {
@@ -79,8 +99,7 @@ void constrainInactiveCode(Constraints &Graph) {
     });
     for (Id<Decl> Each : Named) {
       if (HasFixedPointer || !Follows(Each)) {
-        Graph.pin(Each, {"code that `#if` leaves out of this build uses it",
-                         Region.Where});
+        Graph.pin(Each, pinBy(P, Region));
         continue;
       }
       for (Id<Spelling> Spelled : P.Decls[Each].Spellings)

@@ -15,7 +15,12 @@ constexpr StringRef Libm =
     "log10 log1p log2 nearbyint pow remainder rint round sin sinh sqrt tan "
     "tanh tgamma trunc";
 
-constexpr StringRef Containers =
+constexpr StringRef PointToPoint =
+    "MPI_Send MPI_Ssend MPI_Bsend MPI_Rsend MPI_Isend MPI_Issend MPI_Recv "
+    "MPI_Irecv MPI_Sendrecv MPI_Sendrecv_replace MPI_Send_init MPI_Recv_init "
+    "MPI_Get_count";
+
+constexpr StringRef Containers = "std::complex std::back_insert_iterator "
     "std::vector std::array std::deque std::list std::span std::unique_ptr "
     "std::shared_ptr std::__shared_ptr std::__shared_ptr_access "
     "std::initializer_list std::allocator std::reverse_iterator "
@@ -34,6 +39,10 @@ constexpr std::pair<Role, StringRef> CFunctions[] = {
                   "memset bzero"},
     {Role::Sort, "qsort bsearch"},
     {Role::Thread, "pthread_create thrd_create"},
+    {Role::Message, PointToPoint},
+    {Role::Message, "MPI_Bcast MPI_Reduce MPI_Allreduce MPI_Scan MPI_Gather "
+                    "MPI_Gatherv MPI_Scatter MPI_Scatterv MPI_Allgather "
+                    "MPI_Allgatherv MPI_Alltoall MPI_Alltoallv"},
     {Role::Clock, "time clock omp_get_wtime MPI_Wtime __rdtsc"},
 };
 
@@ -42,11 +51,13 @@ constexpr std::pair<Role, StringRef> CxxFunctions[] = {
     {Role::AnyFormat, "to_string operator<< operator>> "
                       "basic_ostream::operator<< basic_istream::operator>>"},
     {Role::Container,
-     "begin end cbegin cend size data move forward swap iter_swap next prev "
+     "for_each transform generate generate_n iota partial_sum adjacent_difference "
+"count count_if find find_if any_of all_of none_of lower_bound upper_bound make_shared "
+"back_inserter swap_ranges begin end cbegin cend size data move forward swap iter_swap next prev "
      "distance fill fill_n copy copy_n reverse rotate sort stable_sort "
      "nth_element min_element max_element make_unique operator== operator!= "
      "operator< operator-"},
-    {Role::Reduce, "accumulate inner_product"},
+    {Role::Reduce, "accumulate inner_product reduce transform_reduce"},
     {Role::Clock, "chrono::duration::count"},
 };
 
@@ -81,6 +92,20 @@ bool isContainerTemplate(StringRef Name) { return isListed(Containers, Name); }
 bool isLibm(StringRef Name) {
   Name.consume_front("std::");
   return isListed(Libm, doubleFormOf(Name));
+}
+
+std::string limitNameIn(StringRef Macro, Format Real) {
+  bool IsFloat = Real == Format::Float;
+  if (Macro == "HUGE_VAL" || Macro == "HUGE_VALF")
+    return IsFloat ? "HUGE_VALF" : "HUGE_VAL";
+  if ((Macro.consume_front("DBL_") || Macro.consume_front("FLT_")) &&
+      isListed("EPSILON MAX MIN", Macro))
+    return ((IsFloat ? "FLT_" : "DBL_") + Macro).str();
+  return "";
+}
+
+StringRef messageFamilyOf(StringRef Name) {
+  return isListed(PointToPoint, Name) ? "MPI_Send" : Name;
 }
 
 std::string mathNameIn(StringRef Name, Format Real) {

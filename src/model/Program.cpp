@@ -36,6 +36,18 @@ std::string Program::describe(Id<Decl> Described) const {
   return fmt::format("`{}` in `{}`", D.Name, Owner);
 }
 
+std::string lastNameOf(std::string_view Qualified) {
+  return std::string(Qualified.substr(Qualified.rfind(':') + 1));
+}
+
+SourceFile makeSourceFile(std::string Name, std::string Text) {
+  SourceFile New{std::move(Name), std::move(Text), {0}};
+  for (uint32_t Offset = 0; Offset < New.Text.size(); ++Offset)
+    if (New.Text[Offset] == '\n')
+      New.LineStarts.push_back(Offset + 1);
+  return New;
+}
+
 const char *keywordOf(Format Real) {
   return Real == Format::Float ? "float" : "double";
 }

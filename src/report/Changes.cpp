@@ -13,6 +13,7 @@ struct Tally {
   /// By place, since a header's code is in the model once for each unit.
   std::map<Format, std::set<SiteId>> Computed;
   std::map<SiteId, Span> NeverRan;
+  std::vector<std::string> Copies;
   uint64_t Executed = 0;
   bool ChangesInterface = false;
 };
@@ -62,6 +63,9 @@ std::map<std::string, Tally> tally(const Program &Before, const Program &After,
     else
       Found.NeverRan.try_emplace(E.Site, E.At);
   }
+  for (const Function &F : After.Functions)
+    if (F.IsPrinted)
+      Of(F.CopyOf).Copies.push_back(F.Name);
   return ByOwner;
 }
 
@@ -90,6 +94,8 @@ std::vector<Remark> describeChanges(const Program &Before, const Program &After,
     for (const auto &[Real, Sites] : Found.Computed)
       Parts.push_back(fmt::format("{} in {}", countOf(Sites.size(), "operation"),
                                   keywordOf(Real)));
+    if (!Found.Copies.empty())
+      Parts.push_back("copied as " + listOf(Found.Copies));
     if (!Parts.empty())
       Ranked.emplace(Found.Executed,
                      Remark{Before.locate(Found.Where), '`' + Owner + '`',

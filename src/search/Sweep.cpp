@@ -74,7 +74,7 @@ SweptPatch Sweeper::summarise(const Candidate &Tried, uint32_t Example) const {
 
 /// Finds the patch and the result of a change set, building it if it is new.
 Error Sweeper::place(const precision::ChangeSet &Changes, Share &Of) {
-  Offer Whole{Method.choicesOf(Changes)};
+  Offer Whole{.Chosen = Method.choicesOf(Changes)};
   Candidate &Tried = Lab.candidateFor(&Whole);
   auto [Patch, IsNewPatch] = Patches.try_emplace(&Tried);
   if (IsNewPatch) {

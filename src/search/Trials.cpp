@@ -37,7 +37,7 @@ Expected<Trials> Trials::start(Workspace &Space, const TuneRequest &Request,
   Lab.OriginalBuild = AMP_TRY(Space.requireBuild());
   ++Lab.Builds;
   Display.step("reading the sources");
-  Lab.Original = AMP_TRY(Extract(Lab.OriginalBuild));
+  Lab.Original = AMP_TRY(applyChoices(AMP_TRY(Extract(Lab.OriginalBuild)), Request.Scope));
   if (Request.TimedFunction)
     AMP_CHECK(Lab.addTimer(*Request.TimedFunction));
   for (const std::string &Command :
@@ -73,7 +73,7 @@ Error Trials::addTimer(const std::string &Name) {
   Timed = reachableFrom(Original, Uses(Original), Entries);
 
   std::set<Id<SourceFile>> Declared;
-  for (auto [File, Begin, End] : Braces) {
+  for (auto [File, Begin, End, Copy] : Braces) {
     uint32_t Top =
         Original.Files[File].Text.starts_with("\xef\xbb\xbf") ? 3 : 0;
     if (Declared.insert(File).second)
@@ -125,7 +125,7 @@ Expected<Build> Trials::build(std::vector<Edit> Edits, BuildMode Mode) {
     Edits.insert(Edits.begin(), TimerEdits.begin(), TimerEdits.end());
   ++Builds;
   return Space.build(
-      {.Changes = AMP_TRY(applyEdits(Original, std::move(Edits))),
+      {.Changes = AMP_TRY(applyEdits(Original, Edits)),
        .Mode = Mode});
 }
 
@@ -137,7 +137,7 @@ Candidate &Trials::candidateFor(llvm::ArrayRef<const Offer *> Taken) {
   }
   auto Print = [&]() -> Error {
     New.Edits =
-        editsBetween(Original, AMP_TRY(applyChoices(Original, New.Chosen)));
+        AMP_TRY(editsFor(AMP_TRY(applyChoices(Original, New.Chosen))));
     return applyEdits(Original, New.Edits).takeError();
   };
   if (Error Failure = Print()) {

@@ -51,8 +51,7 @@ Tuner::Tuner(Trials &Lab, const TuneRequest &Request)
   if (!llvm::all_of(Lab.OriginalVerdicts, std::mem_fn(&Verdict::passed)))
     Wanted = Direction::MoreAccurate;
   for (const Strategy &Each : allStrategies())
-    if (Request.Strategies.empty() ||
-        llvm::is_contained(Request.Strategies, Each.Name)) {
+    if (Each.Propose && (Request.Strategies.empty() || llvm::is_contained(Request.Strategies, Each.Name))) {
       Offers More = Each.Propose({Lab.Original, Lab.Seen, Lab.Timed}, Wanted);
       for (Offer &One : More.Open)
         // Widening is safe unseen, and a typedef takes its users along.
@@ -338,6 +337,7 @@ Expected<Tuned> tune(Workspace &Space, const TuneRequest &Request,
   auto Start = std::chrono::steady_clock::now();
   Trials Lab = AMP_TRY(Trials::start(Space, Request, Extract, Display));
   Tuned Done = AMP_TRY(Tuner(Lab, Request).run());
+  Done.Made.Chosen.insert(Request.Scope.begin(), Request.Scope.end());
   Done.Made.Sources = digestsOf(Done.Before);
   Report &Found = Done.Found;
   Found.Aim = Request.Aim;

@@ -1,10 +1,12 @@
 #include "amp/strategy/Strategy.h"
 #include "amp/strategy/precision/Precision.h"
+#include "amp/strategy/scope/Scope.h"
 
 namespace amp {
 
 llvm::ArrayRef<Strategy> allStrategies() {
   static const Strategy All[] = {
+{scope::Name, nullptr, scope::apply},
       {precision::Name, precision::propose, precision::apply}};
   return All;
 }

@@ -21,7 +21,7 @@ Program extract(const Folder &Tree, const std::vector<std::string> &Flags) {
 SourceTexts rewrite(const Program &P, const Choices &Chosen,
                     const std::vector<std::string> &Flags) {
   Program Planned = must(applyChoices(P, Chosen));
-  std::vector<Edit> Edits = editsBetween(P, Planned);
+  std::vector<Edit> Edits = must(editsFor(Planned));
   SourceTexts Files = must(applyEdits(P, Edits));
   Files.merge(textsOf(P));
   for (const auto &[Name, Text] : Files)

@@ -104,7 +104,7 @@ TEST_CASE("the audit notices a type that is not the planned one") {
   Program P = extract(Folder(
       {{"a.c", "int f(void) {\n  double x = 0.1;\n  return x * 0.1;\n}"}}));
   Program Planned = must(applyChoices(P, everyChoice(P, Direction::Faster)));
-  std::vector<Edit> Edits = editsBetween(P, Planned);
+  std::vector<Edit> Edits = must(editsFor(Planned));
   REQUIRE(Edits.back().Text == "0.1f");
   Edits.pop_back();
   CHECK(failureOf(audit(Planned, Edits,

@@ -15,12 +15,16 @@ struct Edit {
   auto operator<=>(const Edit &) const = default;
 };
 
-/// In the order of their places. `After` must come from `Before` by passes.
-std::vector<Edit> editsBetween(const Program &Before, const Program &After);
+/// What makes the sources say what passes have made of the program, in the
+/// order of their places.
+Expected<std::vector<Edit>> editsFor(const Program &After);
+
+/// Lets the copies of a helper that would print alike share one text and name.
+void mergeCopies(Program &P);
 
 /// The text of each edited file. Insertions at one place keep their order.
 /// Fails if two edits overlap.
-Expected<SourceTexts> applyEdits(const Program &P, std::vector<Edit> Edits);
+Expected<SourceTexts> applyEdits(const Program &P, llvm::ArrayRef<Edit> Edits);
 
 /// The original text of each file that a patch may change.
 SourceTexts textsOf(const Program &P);

@@ -20,6 +20,7 @@ enum class Role : uint8_t {
   Container, ///< Works on the elements of a container, whatever their type.
   Reduce,    ///< Folds a range into the type of its initial value.
   Clock,
+  Message, ///< An MPI call with buffers and their datatypes.
 };
 
 /// By the qualified name without template arguments or inline namespaces.
@@ -30,6 +31,12 @@ bool isContainerTemplate(llvm::StringRef Name);
 
 /// Whether it is one of libm's functions from reals to a real, in any format.
 bool isLibm(llvm::StringRef Name);
+
+/// `FLT_MAX` for `DBL_MAX` in float, and so on; empty if it is no such macro.
+std::string limitNameIn(llvm::StringRef Macro, Format Real);
+
+/// Names the MPI calls whose messages can meet this one's.
+llvm::StringRef messageFamilyOf(llvm::StringRef Name);
 
 /// `sqrtf` for `sqrt` in float, and so on.
 std::string mathNameIn(llvm::StringRef Name, Format Real);

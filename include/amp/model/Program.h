@@ -27,6 +27,7 @@ struct SourceFile {
   std::string Text;
   std::vector<uint32_t> LineStarts;
   bool IsReadAsC = false;
+  bool IsUnit = false; ///< It is compiled by itself, so no other file sees it.
   /// No patch can change it: the build makes it, or it lies outside the tree.
   bool IsReadOnly = false;
 };
@@ -37,6 +38,8 @@ struct Span {
   Id<SourceFile> File;
   uint32_t Begin = 0;
   uint32_t End = 0;
+  /// The index of the copied function that this is in; 0 for the text itself.
+  uint32_t Copy = 0;
 
   explicit operator bool() const { return static_cast<bool>(File); }
   bool contains(const Span &Inner) const {
@@ -74,6 +77,7 @@ enum class SpellingKind : uint8_t {
   TypeName,     ///< `double`, or a typedef or macro that stands for it.
   Declarator,   ///< The comma in `double a, b`, where it can be split.
   ScanModifier, ///< The `l` of `%lf`, or the place for it.
+  Datatype, ///< `MPI_DOUBLE`.
 };
 
 /// A place where a format is chosen. Unless it is rewritten, it has the format
@@ -122,6 +126,8 @@ struct Decl {
   bool IsExternal = false;
   bool IsExported = false; ///< By a shared library.
   bool IsClockType = false;
+  /// The user has asked for its group to change, or for nothing in particular.
+  bool IsInScope = true;
 };
 
 struct Record {
@@ -129,6 +135,8 @@ struct Record {
   std::set<Id<Decl>> Fields;
   /// Its bases, and the records that its fields hold or point to.
   std::set<Id<Record>> Parts;
+  /// Of a lambda or another function object.
+  std::set<Id<Function>> CallOperators;
   bool IsUnion = false;
 };
 
@@ -152,6 +160,7 @@ enum class ExprKind : uint8_t {
   List,
   New,
   ScanTarget, ///< An argument of scanf, with its conversion.
+  Datatype, ///< The argument of an MPI call that describes a buffer.
 };
 
 enum class Operator : uint8_t {
@@ -205,6 +214,9 @@ struct Expr {
 
   /// A call that picks among overloads by the formats of its arguments.
   bool IsOverloaded = false;
+  /// `DBL_EPSILON` or `numeric_limits<double>::max()`: a property of its format.
+  /// `Text` names it.
+  bool IsLimit = false;
   bool IsParenthesised = false;
   /// A cast that a pass has put around its operand.
   bool IsInserted = false;
@@ -243,6 +255,14 @@ struct Definition {
   Span OpeningBrace;
 };
 
+/// The text of a prototype or a definition.
+struct Declaration {
+  Span Extent;
+  Span Name;
+
+  auto operator<=>(const Declaration &) const = default;
+};
+
 /// A function, or the signature behind function pointers of one type.
 struct Function {
   std::string Name; ///< Qualified, without template arguments.
@@ -253,16 +273,26 @@ struct Function {
   /// Several if programs or configurations each define it.
   std::vector<Definition> Definitions;
   std::set<Id<Function>> Overriders;
+  std::set<Declaration> Declarations;
+  /// Its declarations can be written again under another name.
+  bool IsCopyable = true;
+  Id<Function> CopyOf;
+  /// A copy that differs from its original and from earlier copies.
+  bool IsPrinted = false;
   bool IsSignature = false;
+  bool IsInScope = true;
   /// Not the project's, but compiled with it, so it adapts to changed structs.
   bool FollowsLayout = false;
   bool IsExternal = false;
   bool IsExported = false;
 };
 
-/// Text that `#if` hid from every unit, known only by the names in it.
+/// Text that `#if` hid from every unit, or a file that uses the project's
+/// headers but was not compiled. It is known only by the names in it.
 struct InactiveRegion {
   Span Where;
+  /// The macros that its `#if` tests; none for a whole file.
+  std::vector<std::string> Conditions;
   std::set<std::string> Names;
   std::set<std::string> Addressed; ///< Those after a `&`.
   /// For each name, the calls in whose arguments it stands.
@@ -278,6 +308,8 @@ struct Program {
   Table<Stmt> Stmts;
   Table<Expr> Exprs;
   std::vector<InactiveRegion> Inactive;
+  /// The texts of expressions that the user wants left as they are.
+  std::set<Span> Frozen;
   // Conversions that the build asks to be warned of, and so wants written.
   bool WarnsOnWidening = false;
   bool WarnsOnIntegerToFloat = false;
@@ -295,5 +327,10 @@ struct Program {
 };
 
 const char *keywordOf(Format Real);
+
+/// `c` for `a::b::c`.
+std::string lastNameOf(std::string_view Qualified);
+
+SourceFile makeSourceFile(std::string Name, std::string Text);
 
 } // namespace amp

@@ -19,6 +19,8 @@ struct TuneRequest {
   std::optional<std::string> TimedFunction;
   /// Empty for all.
   std::vector<std::string> Strategies;
+  /// What the user keeps, restricts to, or declares unused.
+  Choices Scope;
   bool ExactHistograms = false;
 };
 

@@ -21,6 +21,8 @@ struct Evidence {
 /// Choices that are taken or left together.
 struct Offer {
   Choices Chosen;
+  /// More choices that give up some of its gain for less error.
+  Choices Safeguards;
   std::string Label;
   Location Where;
   /// The work that it makes cheaper or dearer, in weighted operations.
@@ -53,6 +55,7 @@ struct Offers {
 
 struct Strategy {
   std::string_view Name;
+  /// Null if the user makes its choices.
   Offers (*Propose)(const Evidence &, Direction);
   Expected<Program> (*Apply)(const Program &, const Choices &);
 };

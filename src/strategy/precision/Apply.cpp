@@ -1,6 +1,8 @@
 // The pass: declarations take their groups' formats, expressions follow them,
 // and then the fewest type names are rewritten.
 #include "Decisions.h"
+#include "amp/emit/Printer.h"
+#include "amp/model/Copies.h"
 
 namespace amp::precision {
 namespace {
@@ -27,7 +29,8 @@ void requireLooseSizes(const Program &P, const Groups &Tied,
 
 } // namespace
 
-Expected<Program> apply(const Program &P, const Choices &Chosen) {
+Expected<Program> apply(const Program &Before, const Choices &Chosen) {
+  Program P = withCopiedHelpers(Before);
   Uses Links(P);
   Groups Tied(P, Links);
   Decisions Made = AMP_TRY(decide(P, Tied, Chosen));
@@ -46,6 +49,7 @@ Expected<Program> apply(const Program &P, const Choices &Chosen) {
     if (Id<Group> Of = Tied.OfSpelling[Spelled])
       Required[Spelled] = Made.formatOf(Of, P.Spellings[Spelled].Real);
   respell(After, Required);
+  mergeCopies(After);
   return After;
 }
 

@@ -1,6 +1,6 @@
 #include "Decisions.h"
 
-#include <llvm/ADT/StringMap.h>
+
 
 namespace amp::precision {
 namespace {
@@ -32,14 +32,18 @@ Choice keepInFloat(const Function &Within) {
   return {std::string(Name), std::string(KeepInFloat), Within.Name};
 }
 
-Expected<Decisions> decide(const Program &P, const Groups &Tied,
-                           const Choices &Chosen) {
-  // A template's instances, and a header's statics, share one subject.
-  llvm::StringMap<std::set<Id<Group>>> Named;
+Subjects subjectsOf(const Program &P, const Groups &Tied) {
+  // A template's instances, a header's statics and a helper's copies share one.
+  Subjects Named;
   for (Id<Decl> Declared : P.Decls.ids())
     if (Tied.OfDecl[Declared])
       Named[subjectOf(P, Declared)].insert(Tied.OfDecl[Declared]);
+  return Named;
+}
 
+Expected<Decisions> decide(const Program &P, const Groups &Tied,
+                           const Choices &Chosen) {
+  Subjects Named = subjectsOf(P, Tied);
   Decisions Made{Table<Group, Format>(Tied.All)};
   for (const Choice &Each : Chosen) {
     SiteId Site = 0;

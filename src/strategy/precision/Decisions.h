@@ -39,6 +39,10 @@ retypeExpressions(const Program &Before, const Uses &Links, const Groups &Tied,
 /// Rewrites as few spellings as will give each its required format.
 void respell(Program &P, const Table<Spelling, Format> &Required);
 
+inline bool isEpsilon(const Expr &E) {
+  return E.IsLimit && llvm::StringRef(E.Text).ends_with_insensitive("epsilon");
+}
+
 /// Whether float holds the value to its full precision.
 bool fitsFloat(double Value);
 
@@ -46,8 +50,22 @@ bool fitsFloat(double Value);
 /// numbers, in a format that follows from theirs.
 bool isArithmetic(const Expr &E);
 
-/// Why float cannot hold what a double group holds, whatever the tolerance.
-std::map<Id<Group>, Pin> findHazards(const Evidence &Known, const Uses &Links,
-                                     const Groups &Tied);
+/// The groups of the declarations that a choice to store names.
+using Subjects = std::map<std::string, std::set<Id<Group>>>;
+Subjects subjectsOf(const Program &P, const Groups &Tied);
+
+struct Hazards {
+  /// Why float cannot stand in for a group, whatever the tolerance.
+  std::map<Id<Group>, Pin> Pins;
+  /// Groups that may only go to float together.
+  std::vector<std::set<Id<Group>>> Together;
+};
+
+Hazards findHazards(const Program &P, const Profile &Seen, const Uses &Links,
+                    const Groups &Tied);
+
+/// Tests that end a loop when something is smaller than float can resolve.
+void findConvergenceTests(const Program &P, const Uses &Links,
+                          const Groups &Tied, Hazards &Found);
 
 } // namespace amp::precision

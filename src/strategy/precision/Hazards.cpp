@@ -84,17 +84,40 @@ const char *hazardAt(const SiteProfile *Site) {
   return nullptr;
 }
 
+/// `DBL_MAX` and its kin mark "none yet", and are recognised by comparison. So
+/// all that can hold one must agree on which it is.
+void tieSentinels(const Program &P, const Groups &Tied, Hazards &Found) {
+  std::set<Id<Group>> Holders;
+  std::set<std::set<Id<Group>>> Copies;
+  for (bool Spread = true; std::exchange(Spread, false);)
+    for (Id<Group> Each : Tied.All.ids())
+      for (const Store &Write : Tied.All[Each].Stores)
+        walk(P, Write.Value, [&](Id<Expr> Node) {
+          const Expr &E = P.Exprs[Node];
+          bool IsCopied = Holders.contains(Tied.OfExpr[Node]);
+          if (P.Exprs[Write.Node].Op != Operator::None)
+            return false;
+          if (IsCopied)
+            Copies.insert({Each, Tied.OfExpr[Node]});
+          if (IsCopied || (E.IsLimit && !isEpsilon(E)))
+            Spread |= Holders.insert(Each).second;
+          return E.Kind == ExprKind::Conditional || E.Kind == ExprKind::Unary;
+        });
+  llvm::append_range(Found.Together, Copies);
+}
+
 } // namespace
 
-std::map<Id<Group>, Pin> findHazards(const Evidence &Known, const Uses &Links,
-                                     const Groups &Tied) {
-  const Program &P = Known.P;
-  std::map<Id<Group>, Pin> Found;
+Hazards findHazards(const Program &P, const Profile &Seen, const Uses &Links,
+                    const Groups &Tied) {
+  Hazards All;
+  tieSentinels(P, Tied, All);
+  std::map<Id<Group>, Pin> &Found = All.Pins;
   findClocks(P, Tied, Found);
   for (Id<Group> Each : Tied.All.ids()) {
     auto NoteSite = [&](Id<Expr> Node) {
       const Expr &E = P.Exprs[Node];
-      if (const char *Reason = hazardAt(Known.Seen.find(E.Site, E.Computed)))
+      if (const char *Reason = hazardAt(Seen.find(E.Site, E.Computed)))
         Found.try_emplace(Each, Pin{Reason, E.At});
     };
     for (const Store &Write : Tied.All[Each].Stores) {
@@ -115,7 +138,8 @@ std::map<Id<Group>, Pin> findHazards(const Evidence &Known, const Uses &Links,
                                   "holds only up to 2^24",
                                   P.Exprs[Counting].At});
   }
-  return Found;
+  findConvergenceTests(P, Links, Tied, All);
+  return All;
 }
 
 } // namespace amp::precision

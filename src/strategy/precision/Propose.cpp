@@ -2,6 +2,9 @@
 // scalars go together, since mixing them only adds conversions; but each sum
 // stands alone, as it is what most often needs the wider format.
 #include "Decisions.h"
+#include "amp/model/Copies.h"
+
+#include <llvm/ADT/IntEqClasses.h>
 
 namespace amp::precision {
 namespace {
@@ -9,9 +12,12 @@ namespace {
 class Proposer {
 public:
   Proposer(const Evidence &Known, Direction Wanted)
-      : Known(Known), P(Known.P), Links(P), Tied(P, Links),
+      : Known(Known), P(withCopiedHelpers(Known.P)), Links(P), Tied(P, Links),
         From(Wanted == Direction::Faster ? Format::Double : Format::Float),
-        To(Wanted == Direction::Faster ? Format::Float : Format::Double) {}
+        To(Wanted == Direction::Faster ? Format::Float : Format::Double) {
+    for (const Expr &E : P.Exprs)
+      ++Instances[E.Site];
+  }
 
   Offers run();
 
@@ -27,27 +33,35 @@ private:
   std::vector<SiteId> untestedLoadsOf(Id<Group> Each) const;
   Offer offerOf(Id<Group> Each) const;
 
+  std::vector<std::vector<Id<Group>>> bundle(const Hazards &Found) const;
   void offerPromotions(Offers &Found) const;
   void offerFloatArithmetic(Offers &Found) const;
 
   const Evidence &Known;
-  const Program &P;
-  Uses Links;
+  const Program P;
+ Uses Links;
   Groups Tied;
   Format From, To;
+  std::map<SiteId, unsigned> Instances;
 };
 
 double Proposer::workAt(Id<Expr> Node) const {
   const Expr &E = P.Exprs[Node];
   const SiteProfile *Site = siteOf(Node);
-  if (!Site || (!Known.Timed.empty() && !Known.Timed.contains(E.Owner)))
+  if (!Site)
+    return 0;
+  Id<Function> Owner = E.Owner && P.Functions[E.Owner].CopyOf
+                           ? P.Functions[E.Owner].CopyOf
+                           : E.Owner;
+  if (!Known.Timed.empty() && !Known.Timed.contains(Owner))
     return 0;
   // Rough costs, in additions.
   double Weight = E.Op == Operator::Divide         ? 4
                   : E.Kind != ExprKind::Call       ? 1
                   : isCorrectlyRounded(Site->Name) ? 4
                                                    : 20;
-  return Weight * Site->Count;
+  // The profile cannot tell a site's copies and instances apart.
+  return Weight * Site->Count / Instances.at(E.Site);
 }
 
 std::vector<Id<Expr>> Proposer::termsOf(Id<Expr> Node) const {
@@ -134,6 +148,8 @@ Offer Proposer::offerOf(Id<Group> Each) const {
   for (Id<Expr> Node : Touched) {
     Made.Work += workAt(Node);
     Made.Ran |= siteOf(Node) != nullptr;
+    if (To == Format::Float && !G.IsScalar && siteOf(Node))
+      Made.Safeguards.insert(promote(P.Exprs[Node].Site));
   }
   for (Id<Expr> Read : G.Reads)
     Made.Ran |= Known.Seen.find(P.Exprs[Read].LoadSite, G.Real) != nullptr;
@@ -152,7 +168,8 @@ void Proposer::offerPromotions(Offers &Found) const {
   for (Id<Expr> Node : P.Exprs.ids()) {
     const Expr &E = P.Exprs[Node];
     const SiteProfile *Site = siteOf(Node);
-    if (!Site || E.Computed != Format::Float || E.isComparison())
+    if (!Site || E.Computed != Format::Float || E.isComparison() ||
+ (E.Owner && !P.Functions[E.Owner].IsInScope))
       continue;
     Id<Expr> Root = Node;
     while (Links.Parent[Root])
@@ -185,7 +202,7 @@ void Proposer::offerFloatArithmetic(Offers &Found) const {
       if (P.Exprs[Node].Computed == Format::Double &&
           llvm::any_of(termsOf(Node), IsFloat))
         Made.Work += workAt(Node);
-    if (Made.Work > 0)
+    if (Made.Work > 0 && F.IsInScope && !F.CopyOf)
       Found.Open.push_back(std::move(Made));
   }
 }
@@ -194,42 +211,77 @@ void mergeInto(Offer &Whole, Offer Part) {
   Whole.Chosen.merge(Part.Chosen);
   Whole.Work += Part.Work;
   Whole.Risk = std::max(Whole.Risk, Part.Risk);
+  Whole.Safeguards.merge(Part.Safeguards);
   Whole.Ran |= Part.Ran;
+  Whole.MovesMemory |= Part.MovesMemory;
   Whole.FollowsAlias &= Part.FollowsAlias;
   llvm::append_range(Whole.UntestedLoads, Part.UntestedLoads);
 }
 
-Offers Proposer::run() {
-  std::map<Id<Group>, Pin> Hazards;
-  if (To == Format::Float)
-    Hazards = findHazards(Known, Links, Tied);
-  Offers Found;
-  std::map<Id<Function>, size_t> ScalarsOf;
-  for (Id<Group> Each : Tied.All.ids()) {
+/// The groups that can change, in sets that have to change together.
+std::vector<std::vector<Id<Group>>>
+Proposer::bundle(const Hazards &Found) const {
+  auto IsNamed = [&](Id<Group> Each) {
     const Group &G = Tied.All[Each];
-    if (G.Real != From || G.Members.empty())
-      continue;
-    const Decl &Leader = P.Decls[G.Members.front()];
-    if (!Leader.Where && Leader.Spellings.empty())
-      continue;
-    Offer Made = offerOf(Each);
-    if (const Pin *Why = G.Pinned                 ? &*G.Pinned
-                         : Hazards.contains(Each) ? &Hazards[Each]
-                                                  : nullptr) {
+    return G.Real == From && !G.Members.empty() &&
+           (P.Decls[G.Members[0]].Where ||
+            !P.Decls[G.Members[0]].Spellings.empty());
+  };
+  llvm::IntEqClasses Classes(Tied.All.size());
+  for (const std::set<Id<Group>> &Some : Found.Together)
+    for (Id<Group> Each : Some)
+      Classes.join(Some.begin()->Index, Each.Index);
+  Subjects Named = subjectsOf(P, Tied);
+  for (Id<Group> Each : Tied.All.ids())
+    if (const Group &G = Tied.All[Each]; IsNamed(Each) && !G.Pinned)
+      for (Id<Group> Namesake : Named[storeAs(P, G.Members[0], To).Subject])
+        if (!Tied.All[Namesake].Pinned)
+          Classes.join(Each.Index, Namesake.Index);
+  Classes.compress();
+  std::vector<std::vector<Id<Group>>> Bundles(Classes.getNumClasses());
+  for (Id<Group> Each : Tied.All.ids())
+    if (IsNamed(Each))
+      Bundles[Classes[Each.Index]].push_back(Each);
+  std::erase_if(Bundles, [](const auto &Bundle) { return Bundle.empty(); });
+  return Bundles;
+}
+
+Offers Proposer::run() {
+  Hazards Dangers;
+  if (To == Format::Float)
+    Dangers = findHazards(P, Known.Seen, Links, Tied);
+  Offers Found;
+  std::map<std::string, size_t> ScalarsOf;
+  for (const std::vector<Id<Group>> &Bundle : bundle(Dangers)) {
+    Offer Made = offerOf(Bundle.front());
+    std::optional<Pin> Why;
+    bool IsInScope = false;
+    for (Id<Group> Each : Bundle) {
+      const Group &G = Tied.All[Each];
+      if (Each != Bundle.front())
+        mergeInto(Made, offerOf(Each));
+      if (!Why && (G.Pinned || Dangers.Pins.contains(Each)))
+        Why = G.Pinned ? *G.Pinned : Dangers.Pins[Each];
+      IsInScope |= llvm::any_of(G.Members, [&](Id<Decl> Member) {
+        return P.Decls[Member].IsInScope;
+      });
+    }
+    if (!Why && !IsInScope)
+      Why = Pin{"--only leaves it out"};
+    if (Why) {
       Found.Refused.push_back({Made.Label,
                                Why->Where ? P.locate(Why->Where) : Made.Where,
                                Why->Reason, Made.Work});
       continue;
     }
-    if (To == Format::Float && G.IsScalar && Leader.Owner &&
-        !accumulates(Each)) {
-      auto [Merged, IsFirst] =
-          ScalarsOf.try_emplace(Leader.Owner, Found.Open.size());
+    Id<Function> Owner = P.Decls[Tied.All[Bundle.front()].Members[0]].Owner;
+    if (To == Format::Float && !Made.MovesMemory && Owner &&
+        !accumulates(Bundle.front())) {
+      const std::string &Name = P.Functions[Owner].Name;
+      auto [Merged, IsFirst] = ScalarsOf.try_emplace(Name, Found.Open.size());
       if (!IsFirst) {
-        Offer &Whole = Found.Open[Merged->second];
-        mergeInto(Whole, std::move(Made));
-        Whole.Label =
-            fmt::format("the scalars of `{}`", P.Functions[Leader.Owner].Name);
+        mergeInto(Found.Open[Merged->second], std::move(Made));
+        Found.Open[Merged->second].Label = fmt::format("the scalars of `{}`", Name);
         continue;
       }
     }

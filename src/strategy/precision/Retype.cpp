@@ -60,6 +60,23 @@ bool isExactLiteral(const Expr &E) {
   return static_cast<float>(Written) == Written;
 }
 
+/// The literal's text for another format; empty if it has none.
+std::string numberIn(const Expr &Literal, Format Real) {
+  StringRef Digits = Literal.Text;
+  const char *Suffix = Real == Format::Float ? "f" : "";
+  if (!Literal.Ty.isReal())
+    return Literal.Token == Literal.Whole &&
+                   llvm::all_of(Digits, llvm::isDigit) &&
+                   (Digits == "0" || Digits[0] != '0')
+               ? Literal.Text + ".0" + Suffix
+               : "";
+  if (Literal.Ty.Real == Format::Float && !Digits.consume_back_insensitive("f"))
+    return "";
+  return llvm::isDigit(Digits.back()) || Digits.back() == '.'
+             ? Digits.str() + Suffix
+             : "";
+}
+
 class Retyper {
 public:
   Retyper(const Program &Before, const Uses &Links, const Groups &Tied,
@@ -168,8 +185,8 @@ Lean Retyper::findLean(Id<Expr> Node) {
     return {};
   if (Was == Format::Wider || losesDigitsInFloat(E))
     return {Was};
-  if (E.Kind == ExprKind::Literal && E.Constant)
-    return {};
+  if (E.Kind == ExprKind::Literal && (E.Constant || E.IsLimit))
+ return {};
   if (!isArithmetic(E) && !isFreeCast(E)) {
     if (E.Kind == ExprKind::Cast && E.Spelled) {
       Format Now = Made.formatOf(Tied.OfSpelling[E.Spelled], Was);
@@ -224,20 +241,12 @@ bool Retyper::rewriteLiteral(Id<Expr> Node, Format Real) {
   if (Was.Kind != ExprKind::Literal || !isEditable(Was.Token) ||
       losesDigitsInFloat(Was))
     return false;
-  StringRef Digits = Was.Text;
-  std::string Text;
-  if (Was.Ty.isReal()) {
-    if (Was.Ty.Real == Format::Float && !Digits.consume_back_insensitive("f"))
-      return false;
-    Text = Digits;
-  } else if (Was.Token == Was.Whole && llvm::all_of(Digits, llvm::isDigit) &&
-             (Digits == "0" || Digits[0] != '0')) {
-    Text = Was.Text + ".0";
-  }
-  if (Text.empty() || !(llvm::isDigit(Text.back()) || Text.back() == '.'))
+  std::string Text =
+      Was.IsLimit ? limitNameIn(Was.Text, Real) : numberIn(Was, Real);
+  if (Text.empty())
     return false;
   Expr &E = After.Exprs[Node];
-  E.Text = Text + (Real == Format::Float ? "f" : "");
+  E.Text = Text;
   E.Ty = {.Kind = TypeKind::Real, .Real = Real};
   return true;
 }
@@ -409,9 +418,12 @@ void Retyper::settleOthers(Id<Expr> Node) {
       settleCompound(Node);
     } else if (Stores && Own) {
       Id<Expr> Parent = Links.Parent[Node];
-      bool IsExact = E.Kind == ExprKind::Bind &&
-                     (Before.Decls[E.Referenced].IsDeduced ||
-                      (Parent && Before.Exprs[Parent].IsOverloaded));
+      // In `2.0 * z`, both operands decide the template's argument.
+      bool IsExact = E.Kind == ExprKind::Bind
+                         ? Before.Decls[E.Referenced].IsDeduced ||
+                               (Parent && Before.Exprs[Parent].IsOverloaded)
+                         : Does == Role::Container &&
+                               !Before.Functions[E.Callee].Class;
       store(Node, Position,
             storageOf(Node, E.Ty.holdsReals() ? E.Ty.Real : Tied.All[Own].Real),
             IsExact);
@@ -443,7 +455,7 @@ Format Retyper::settle(Id<Expr> Node, Lean Around) {
       Now.Ty.Real = Real;
   } else if (E.Kind == ExprKind::Cast && E.Ty.isReal()) {
     Now.Ty.Real = settleCast(Node, Around);
-  } else if (E.Kind == ExprKind::Literal && E.Ty.isReal() && E.Constant) {
+  } else if (E.Kind == ExprKind::Literal && E.Ty.isReal() && (E.Constant || E.IsLimit)) {
     if (Around.IsNew && Around.Real != E.Ty.Real && E.Ty.Real != Format::Wider)
       rewriteLiteral(Node, Around.Real);
   } else {
@@ -486,7 +498,7 @@ std::set<Span> Retyper::conflicts() const {
 Expected<std::map<Id<Spelling>, Format>>
 retypeExpressions(const Program &Before, const Uses &Links, const Groups &Tied,
                   const Decisions &Made, Program &After) {
-  for (std::set<Span> Frozen;; After.Exprs = Before.Exprs) {
+  for (std::set<Span> Frozen = Before.Frozen;; After.Exprs = Before.Exprs) {
     Retyper Pass(Before, Links, Tied, Made, Frozen, After);
     Pass.run();
     size_t Known = Frozen.size();

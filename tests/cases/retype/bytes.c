@@ -21,6 +21,7 @@ int main(void) {
     a[i] = fixed[i] / 3;
   memcpy(b, a, bytes);
   b = realloc(b, (n + 1) * sizeof(double)); //> b = realloc(b, (n + 1) * sizeof(float));
+  memcpy(b, fixed, sizeof(double)); //> memcpy(b, fixed, sizeof(float));
   b[n] = 0.25;
   qsort(b, n + 1, sizeof(double), ascending); //> qsort(b, n + 1, sizeof(float), ascending);
   rows[1] = b;

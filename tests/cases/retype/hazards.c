@@ -2,7 +2,6 @@
 //! pinned count: whole numbers
 //! pinned best: beyond float's range
 //! pinned whole: `modf`
-#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <sys/time.h>
@@ -16,7 +15,7 @@ static double now(void) {
 int main(void) {
   double start = now();
   double count = 0;
-  double best = DBL_MAX;
+  double best = 1e300;
   double whole;
   double x = 0.7; //> float x = 0.7f;
   for (int i = 0; i < 3; i++) {

@@ -1,0 +1,178 @@
+// A loop that runs until something falls below 1e-10 may never end in float.
+// The run inputs can hide that, by converging exactly or by hitting a limit on
+// the iterations. So what such a test reads, and all that the loop computes it
+// from, stays in double. A test against DBL_EPSILON adapts instead, provided
+// that all of it changes.
+#include "Decisions.h"
+
+#include <cmath>
+
+namespace amp::precision {
+namespace {
+
+/// Float cannot resolve less. Below the second, neither can double: such a
+/// test guards against zero.
+constexpr double Finest = 1e-6, FinerThanDouble = 1e-20;
+
+struct Threshold {
+  bool IsTooFine = false, IsEpsilon = false;
+  /// The variables through which it comes.
+  std::set<Id<Group>> Through;
+};
+
+class LoopReader {
+public:
+  LoopReader(const Program &P, const Uses &Links, const Groups &Tied)
+      : P(P), Links(Links), Tied(Tied) {}
+
+  void read(Id<Stmt> Loop, Hazards &Found);
+
+private:
+  bool gather(Id<Stmt> Node, bool BreaksOut);
+  bool setsFlag(const Expr &E) const {
+    return E.Kind == ExprKind::Bind
+               ? Flags.contains(E.Referenced)
+               : E.Kind == ExprKind::Assign && E.Op == Operator::None &&
+                     Flags.contains(P.Exprs[E.Operands[0]].Referenced);
+  }
+  void findThreshold(Id<Expr> Node, Threshold &Found,
+                     std::set<Id<Group>> &Visited) const;
+  std::set<Id<Group>> sliceOf(Id<Expr> Test) const;
+
+  const Program &P;
+  const Uses &Links;
+  const Groups &Tied;
+  /// The integers that the loop's condition reads.
+  std::set<Id<Decl>> Flags;
+  std::set<Id<Expr>> Inside;
+  std::vector<Id<Expr>> Tests;
+};
+
+/// Notes the nodes and tests under a statement. Says whether it can end the
+/// loop.
+bool LoopReader::gather(Id<Stmt> Node, bool BreaksOut) {
+  if (!Node)
+    return false;
+  const Stmt &S = P.Stmts[Node];
+  bool Ends = S.Kind == StmtKind::Return || S.Kind == StmtKind::Goto ||
+              (S.Kind == StmtKind::Break && BreaksOut);
+  for (Id<Expr> Root : {S.Value, S.Step})
+    walk(P, Root, [&](Id<Expr> Part) {
+      Inside.insert(Part);
+      if (setsFlag(P.Exprs[Part])) {
+        Tests.push_back(Part);
+        Ends = true;
+      }
+      return true;
+    });
+  BreaksOut &= !llvm::is_contained(
+      {StmtKind::Loop, StmtKind::DoLoop, StmtKind::Switch}, S.Kind);
+  for (Id<Stmt> Child : S.Children)
+    Ends |= gather(Child, BreaksOut);
+  if (Ends && S.Kind == StmtKind::If)
+    Tests.push_back(S.Value);
+  return Ends;
+}
+
+void LoopReader::findThreshold(Id<Expr> Node, Threshold &Found,
+                               std::set<Id<Group>> &Visited) const {
+  const Expr &E = P.Exprs[Node];
+  if (E.Constant) {
+    double Size = std::abs(*E.Constant);
+    Found.IsTooFine |= Size < Finest && Size > FinerThanDouble;
+  } else if (isEpsilon(E)) {
+    Found.IsEpsilon = true;
+  } else if (Id<Group> Holder = Tied.OfExpr[Node]) {
+    if (!E.Ty.isReal() || !Visited.insert(Holder).second)
+      return;
+    for (const Store &Write : Tied.All[Holder].Stores) {
+      Threshold Given;
+      if (Write.Value && !Inside.contains(Write.Node))
+        findThreshold(Write.Value, Given, Visited);
+      Found.IsTooFine |= Given.IsTooFine;
+      Found.IsEpsilon |= Given.IsEpsilon;
+      if (Given.IsEpsilon)
+        Found.Through.insert(Holder);
+      Found.Through.merge(Given.Through);
+    }
+  } else if (E.Op == Operator::Multiply || E.isComparison() ||
+             E.Kind == ExprKind::Cast) {
+    for (Id<Expr> Operand : E.Operands)
+      findThreshold(Operand, Found, Visited);
+  }
+}
+
+/// The groups that the loop writes and that flow into the test.
+std::set<Id<Group>> LoopReader::sliceOf(Id<Expr> Test) const {
+  std::vector<Id<Function>> Called;
+  for (Id<Expr> Node : Inside)
+    if (P.Exprs[Node].Callee)
+      Called.push_back(P.Exprs[Node].Callee);
+  std::set<Id<Function>> Reached = reachableFrom(P, Links, Called);
+
+  std::set<Id<Group>> Visited, Written;
+  for (std::vector<Id<Expr>> Pending = {Test}; !Pending.empty();) {
+    Id<Expr> Value = Pending.back();
+    Pending.pop_back();
+    walk(P, Value, [&](Id<Expr> Node) {
+      Id<Group> Read = Tied.OfExpr[Node];
+      if (Read && Visited.insert(Read).second)
+        for (const Store &Write : Tied.All[Read].Stores)
+          if (Inside.contains(Write.Node) ||
+              Reached.contains(P.Exprs[Write.Node].Owner)) {
+            Written.insert(Read);
+            Pending.push_back(Write.Value);
+          }
+      return true;
+    });
+  }
+  return Written;
+}
+
+void LoopReader::read(Id<Stmt> Loop, Hazards &Found) {
+  const Stmt &S = P.Stmts[Loop];
+  walk(P, S.Value, [&](Id<Expr> Part) {
+    const Expr &E = P.Exprs[Part];
+    if (E.Referenced && E.Ty.Kind == TypeKind::Integer)
+      Flags.insert(E.Referenced);
+    return true;
+  });
+  gather(Loop, false);
+  Tests.clear();
+  for (Id<Stmt> Child : S.Children)
+    gather(Child, true);
+  Tests.push_back(S.Value);
+
+  for (Id<Expr> Test : Tests)
+    walk(P, Test, [&](Id<Expr> Node) {
+      const Expr &E = P.Exprs[Node];
+      if (!E.isComparison() || E.Computed != Format::Double)
+        return true;
+      Threshold Limit;
+      std::set<Id<Group>> Visited;
+      findThreshold(Node, Limit, Visited);
+      if (Limit.IsTooFine) {
+        for (Id<Group> Needed : sliceOf(Node))
+          Found.Pins.try_emplace(
+              Needed, Pin{"a loop ends on a test of it that is finer than float "
+                          "resolves",
+                          E.At});
+      } else if (Limit.IsEpsilon) {
+        Limit.Through.merge(sliceOf(Node));
+        Found.Together.push_back(std::move(Limit.Through));
+      }
+      return true;
+    });
+}
+
+} // namespace
+
+void findConvergenceTests(const Program &P, const Uses &Links,
+                          const Groups &Tied, Hazards &Found) {
+  for (Id<Stmt> Node : P.Stmts.ids())
+    if (StmtKind Kind = P.Stmts[Node].Kind;
+        Kind == StmtKind::Loop || Kind == StmtKind::DoLoop)
+      LoopReader(P, Links, Tied).read(Node, Found);
+}
+
+} // namespace amp::precision

@@ -5,10 +5,15 @@ set(CMAKE_CXX_FLAGS "")
 add_library(amp-harness STATIC
   Clock.c Printf.c Report.c Stamp.c Streams.cpp Timer.c
   libc/clock.c libc/time.c libc/times.c)
-target_compile_definitions(amp-harness PRIVATE _GNU_SOURCE)
-target_compile_options(amp-harness PRIVATE -O2 -g0 -U_FORTIFY_SOURCE)
-set_target_properties(amp-harness PROPERTIES
+add_library(amp-hook MODULE Hook.c)
+foreach(Target amp-harness amp-hook)
+  target_compile_definitions(${Target} PRIVATE _GNU_SOURCE)
+  target_compile_options(${Target} PRIVATE -O2 -g0 -U_FORTIFY_SOURCE)
+endforeach()
+set_target_properties(amp-harness amp-hook PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   INTERPROCEDURAL_OPTIMIZATION OFF
-  ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${AMP_RESOURCE_DIR})
-install(TARGETS amp-harness DESTINATION ${AMP_RESOURCE_DIR})
+  ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${AMP_RESOURCE_DIR}
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${AMP_RESOURCE_DIR})
+add_dependencies(amp-harness amp-hook)
+install(TARGETS amp-harness amp-hook DESTINATION ${AMP_RESOURCE_DIR})

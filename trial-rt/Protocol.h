@@ -19,3 +19,13 @@
 
 /// Each build links a copy of the library with its stamp written over this.
 #define AMP_BLANK_STAMP "amp-blank-stamp."
+
+/// The names of gcc and clang, as a POSIX extended regular expression.
+#define AMP_COMPILER_NAMES "^(.+-)?(cc|gcc|clang|(c|g|clang)\\+\\+)(-[0-9.]+)?$"
+
+/// Set during a build: the scratch folder, and where in it the launcher is.
+#define AMP_SCRATCH_VARIABLE "AMP_TRIAL_SCRATCH"
+#define AMP_LAUNCHER "amp-shims/launch"
+
+/// Set for the compilers that a shim starts, which are not captured again.
+#define AMP_INSIDE_SHIM_VARIABLE "AMP_INSIDE_SHIM"

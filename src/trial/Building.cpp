@@ -42,6 +42,34 @@ Error writeChanges(const Path &Root, const SourceTexts &Changes) {
   return Error::success();
 }
 
+/// Puts an entry at the end of a list that a variable holds.
+void appendTo(Environment &Variables, const char *Name, std::string Entry) {
+  const char *Inherited = std::getenv(Name);
+  std::string &List =
+      Variables.try_emplace(Name, Inherited ? Inherited : "").first->second;
+  List += (List.empty() ? "" : ":") + Entry;
+}
+
+/// A command whose compilers are all captured.
+Expected<ShellCommand> capturingCommand(Workspace::State &Space,
+                                        const std::string &Line) {
+  const ScratchLayout &Where = Space.Where;
+  ShellCommand What = AMP_TRY(Space.commandFor(Line));
+  What.Output = What.Errors = Where.Scratch / "build.log";
+  What.Variables["PATH"] = Space.PathWithShims;
+  for (const char *Language : {"C", "CXX"})
+    for (const char *Step : {"COMPILER", "LINKER"})
+      What.Variables[fmt::format("CMAKE_{}_{}_LAUNCHER", Language, Step)] =
+          Where.launcher();
+  What.Variables[AMP_SCRATCH_VARIABLE] = Where.Scratch;
+  appendTo(What.Variables, "LD_PRELOAD", Where.hook());
+  // Or a sanitized program that the build runs would object to the hook.
+  appendTo(What.Variables, "ASAN_OPTIONS", "verify_asan_link_order=0");
+  // A hit in ccache would bypass the shim, and warnings are read in English.
+  What.Variables.insert({{"CCACHE_DISABLE", "1"}, {"LANGUAGE", "en"}});
+  return What;
+}
+
 /// Gives the reason if the command fails.
 Expected<std::string> runBuildCommand(Workspace::State &Space,
                                       const BuildOptions &Options,
@@ -56,16 +84,8 @@ Expected<std::string> runBuildCommand(Workspace::State &Space,
                           Options.LinkArguments}));
   auto Withdraw = llvm::make_scope_exit([&] { removeTree(Where.request()); });
 
-  ShellCommand What = AMP_TRY(Space.commandFor(Space.Options.BuildCommand));
-  What.Output = What.Errors = Where.Scratch / "build.log";
-  What.Variables["PATH"] = Space.PathWithShims;
-  for (const char *Language : {"C", "CXX"})
-    for (const char *Step : {"COMPILER", "LINKER"})
-      What.Variables[fmt::format("CMAKE_{}_{}_LAUNCHER", Language, Step)] =
-          Where.launcher();
-  // A hit in ccache would bypass the shim, and warnings are read in English.
-  What.Variables.insert({{"CCACHE_DISABLE", "1"}, {"LANGUAGE", "en"}});
-
+  ShellCommand What =
+      AMP_TRY(capturingCommand(Space, Space.Options.BuildCommand));
   Exit Ending = AMP_TRY(Space.execute(What));
   Seconds = Ending.Seconds;
   if (Ending.succeeded())

@@ -84,6 +84,17 @@ Path shimExecutable() {
   return isRegularFile(Tool) ? Tool : Self;
 }
 
+/// A script and no link, which a build could resolve to our own executable.
+Error writeShim(const ScratchLayout &Where, const Path &Compiler) {
+  Path Shim = Where.shims() / Compiler.relative_path();
+  AMP_CHECK(writeFile(Shim, fmt::format("#!/bin/sh\nexec {} {} \"$@\"\n",
+                                        shellWord(Where.launcher().native()),
+                                        shellWord(Compiler.native()))));
+  std::error_code Ignored;
+  fs::permissions(Shim, fs::perms::owner_all, Ignored);
+  return Error::success();
+}
+
 } // namespace
 
 bool isSourceName(const Path &File) {
@@ -180,10 +191,10 @@ Expected<std::string> installShims(const ScratchLayout &Where,
     if (HasCompiler)
       Shims += (Where.shims() / Folder.relative_path()).string() + ':';
   }
-  Path Executable = shimExecutable();
   for (const Path &Compiler : Others)
-    AMP_CHECK(makeLink(Executable, Where.shims() / Compiler.relative_path()));
-  AMP_CHECK(makeLink(Executable, Where.launcher()));
+    AMP_CHECK(writeShim(Where, Compiler));
+  AMP_CHECK(makeLink(shimExecutable(), Where.launcher()));
+  AMP_CHECK(copyFile(resourcePath("libamp-hook.so"), Where.hook()));
   return Shims + SearchPath;
 }
 

@@ -1,6 +1,7 @@
 // Where things lie in a scratch folder. The shims read this too.
 #pragma once
 
+#include "../../trial-rt/Protocol.h"
 #include "amp/support/Files.h"
 
 namespace amp {
@@ -24,8 +25,10 @@ struct ScratchLayout {
   /// The shim for `/usr/bin/cc` is `usr/bin/cc` in this folder.
   static constexpr std::string_view ShimsName = "amp-shims";
   Path shims() const { return Scratch / ShimsName; }
-  /// A shim that takes the compiler as its first argument.
-  Path launcher() const { return shims() / "launch"; }
+  /// What every shim calls. It takes the compiler as its first argument.
+  Path launcher() const { return Scratch / AMP_LAUNCHER; }
+  /// Preloaded in a build, for the compilers that are started past the shims.
+  Path hook() const { return Scratch / "libamp-hook.so"; }
   /// Exists while a build runs.
   Path request() const { return Scratch / "request"; }
   /// Each shim leaves one here.

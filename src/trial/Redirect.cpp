@@ -61,8 +61,7 @@ size_t homePrefixLength(StringRef Text) {
 } // namespace
 
 bool isCompilerName(std::string_view Name) {
-  static const llvm::Regex Form(
-      "^(.+-)?(cc|gcc|clang|(c|g|clang)\\+\\+)(-[0-9.]+)?$");
+  static const llvm::Regex Form(AMP_COMPILER_NAMES);
   StringRef Text = Name;
   return (Text.contains("cc") || Text.contains("++") ||
           Text.contains("clang")) &&

@@ -370,21 +370,20 @@ Expected<int> Shim::run() {
 }
 
 Expected<int> standIn(Words Arguments, const Instrumenter &Instrument) {
-  auto [Scratch, Compiler] = splitShimPath(ownName());
-  ScratchLayout Where = {Scratch};
+  ScratchLayout Where = {splitShimPath(ownName()).first};
   takeShimsOffPath(Where);
-  if (ownName() == Where.launcher() && !Arguments.empty()) {
-    std::string Wrapped = splitShimPath(Arguments.front()).second;
-    Compiler = Wrapped.empty() ? Arguments.front() : Wrapped;
-    if (auto Found = llvm::sys::findProgramByName(Compiler))
-      Compiler = *Found;
-    Arguments.erase(Arguments.begin());
-  }
+  if (Arguments.empty())
+    return fail("{} needs a compiler to launch", ownName());
+  std::string Wrapped = splitShimPath(Arguments.front()).second;
+  std::string Compiler = Wrapped.empty() ? Arguments.front() : Wrapped;
+  if (auto Found = llvm::sys::findProgramByName(Compiler))
+    Compiler = fs::absolute(*Found);
+  Arguments.erase(Arguments.begin());
   // A compiler that is a script may call a shim in its turn.
-  constexpr const char *Nested = "AMP_INSIDE_SHIM";
-  if (std::getenv(Nested) || !isRegularFile(Where.request()))
+  bool IsNested = std::getenv(AMP_INSIDE_SHIM_VARIABLE);
+  setenv(AMP_INSIDE_SHIM_VARIABLE, "1", true);
+  if (IsNested || !isRegularFile(Where.request()))
     return execute(Compiler, Arguments);
-  setenv(Nested, "1", true);
 
   Shim Call(AMP_TRY(readRequest(Where.request())), Compiler,
             parseCompilerLine(Arguments), Instrument);
@@ -397,11 +396,7 @@ Expected<int> standIn(Words Arguments, const Instrumenter &Instrument) {
 
 } // namespace
 
-bool startedAsShim() {
-  auto [Scratch, Compiler] = splitShimPath(ownName());
-  return Compiler == "/launch" ||
-         isCompilerName(Path(Compiler).filename().native());
-}
+bool startedAsShim() { return ownName().ends_with("/" AMP_LAUNCHER); }
 
 int runShim(int Argc, char **Argv, const Instrumenter &Instrument) {
   Expected<int> Status = standIn({Argv + 1, Argv + Argc}, Instrument);

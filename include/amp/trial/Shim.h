@@ -22,7 +22,7 @@ struct Replacement {
 using Instrumenter = std::function<Expected<std::optional<Replacement>>(
     const Compilation &Unit, const Path &Root, const std::string &Settings)>;
 
-/// Whether this process was started under a compiler's name by a build.
+/// Whether this process was started by a build, in a compiler's place.
 bool startedAsShim();
 
 /// Does the compiler's job, and gives its exit status.

@@ -40,7 +40,9 @@ double amp_shadow_value(int Format, Shadowed Real);
 /// The shadow less the value.
 double amp_shadow_error(int Format, Shadowed Real);
 int amp_shadow_order(int Format, Shadowed A, Shadowed B);
-void amp_shadow_arithmetic(AmpShadow *Result, int Op, Shadowed A, Shadowed B);
+/// Sets the shadow of a result, and gives its error.
+double amp_shadow_arithmetic(AmpShadow *Shadow, double Value, unsigned Tag,
+                             int Op, Shadowed A, Shadowed B);
 AmpShadow amp_shadow_narrow(Shadowed Real);
 AmpShadow amp_shadow_of(int Format, long double Exact, double Value);
 #else

@@ -128,6 +128,14 @@ AMP_INLINE long amp_cancelled(double A, double B, double Result) {
          52;
 }
 
+AMP_INLINE void amp_count(AmpHistogram *Histogram, long Bin,
+                          unsigned long Weight) {
+  Histogram->Counts[Histogram->Waiting] += Weight;
+  Histogram->Waiting = Bin + 1;
+}
+
+enum { AmpWidest = 63 };
+
 AMP_INLINE void amp_tally(AmpTallies *Tallies, int Op, double A, double B,
                           double Result, double RoundOff,
                           unsigned long Weight) {
@@ -137,17 +145,17 @@ AMP_INLINE void amp_tally(AmpTallies *Tallies, int Op, double A, double B,
   long Gap = __builtin_labs(First - Second), Lost = amp_cancelled(A, B, Result);
   /* No round-off counts as one of 2^-100: a test could not be predicted. */
   double Least = __builtin_fabs(RoundOff) + Size * 7.888609052210118e-31;
-  Tallies->RoundOff[(amp_exponent(Size) - amp_exponent(Least)) &
-                    (2 * AmpBins - 1)] += Weight;
+  amp_count(&Tallies->RoundOff,
+            (amp_exponent(Size) - amp_exponent(Least)) & (AmpBins - 1), Weight);
   if (Op > AmpSub)
     return;
   /* A zero has no exponent to speak of. */
-  if (__builtin_expect(Gap < AmpBins && First, 1))
-    Tallies->Gap[Gap] += Weight;
+  if (__builtin_expect(Gap < AmpWidest && First, 1))
+    amp_count(&Tallies->Gap, Gap, Weight);
   else if (First && Second)
-    Tallies->Gap[AmpBins - 1] += Weight;
-  if (__builtin_expect(Lost > 1, 0))
-    Tallies->Cancelled[Lost < AmpBins ? Lost : AmpBins - 1] += Weight;
+    amp_count(&Tallies->Gap, AmpWidest, Weight);
+  if (AMP_RARELY(Lost > 1))
+    amp_count(&Tallies->Cancelled, Lost < AmpWidest ? Lost : AmpWidest, Weight);
 }
 
 /* Whether an instance may change a fact about its site. */
@@ -222,19 +230,14 @@ AMP_INLINE double amp_root(double X) {
 #define AMP_PART_sqrt_d                                                        \
   ((void)Y, X - amp_residue(Result, Result, A)) / (Result + amp_root(A + X))
 
-/* `Varies` has a bit for each operand whose producer may change, and
- * AmpTallyAll for exact histograms. */
-#define AMP_DEFINE(Name, Op, Format)                                           \
-  AMP_INLINE AmpShadow amp_inline_##Name(                                      \
-      AmpSite *Site, double A, AmpShadow ShadowA, double B, AmpShadow ShadowB, \
-      double Result, unsigned Tag, int Varies) {                               \
+/* `Varies` has a bit for each operand whose producer may change. */
+#define AMP_DEFINE_AS(Function, Name, Op, Format, IsDue)                       \
+  AMP_INLINE AmpShadow Function(AmpSite *Site, double A, AmpShadow ShadowA,    \
+                                double B, AmpShadow ShadowB, double Result,    \
+                                unsigned Tag, int Varies) {                    \
     double X = ShadowA.Part, Y = ShadowB.Part, Part = AMP_PART_##Name;         \
     AmpShadow Shadow;                                                          \
-    if (Varies & AmpTallyAll) {                                                \
-      amp_tally(Site->Tallies, Op, A, B, Result,                               \
-                amp_round_off(Op, Format, A, B, Result), 1);                   \
-    }                                                                          \
-    if (AMP_RARELY(!(Varies & AmpTallyAll) && amp_is_due(Site)) ||             \
+    if (AMP_RARELY(IsDue) ||                                                   \
         AMP_RARELY(Varies & 1 && ShadowA.Tag != Site->From[0]) ||              \
         AMP_RARELY(Varies & 2 && ShadowB.Tag != Site->From[1]) ||              \
         AMP_RARELY(amp_is_news(Site, Op, A, B, Result,                         \
@@ -245,9 +248,17 @@ AMP_INLINE double amp_root(double X) {
     return Shadow;                                                             \
   }
 
+/* For exact histograms, every instance is tallied in place and none is due. */
+#define AMP_DEFINE(Name, Op, Format)                                           \
+  AMP_DEFINE_AS(amp_inline_##Name, Name, Op, Format, amp_is_due(Site))         \
+  AMP_DEFINE_AS(amp_inline_tallied_##Name, Name, Op, Format,                   \
+                (amp_tally(Site->Tallies, Op, A, B, Result,                    \
+                           amp_round_off(Op, Format, A, B, Result), 1),        \
+                 0))
+
 AMP_EACH_OPERATION(AMP_DEFINE)
-AMP_DEFINE(sqrt_f, AmpCall, AmpFloat)
-AMP_DEFINE(sqrt_d, AmpCall, AmpDouble)
+AMP_DEFINE_AS(amp_inline_sqrt_f, sqrt_f, AmpCall, AmpFloat, amp_is_due(Site))
+AMP_DEFINE_AS(amp_inline_sqrt_d, sqrt_d, AmpCall, AmpDouble, amp_is_due(Site))
 #endif
 
 #ifdef __cplusplus

@@ -38,10 +38,17 @@ typedef struct {
   unsigned Tag;
 } AmpShadow;
 
-/* Histograms. Round-off goes by how many binades it lies below the result. */
-enum { AmpBins = 64 };
+/* A value is counted when the next one comes. By then its bin has long been
+ * known, and the processor need not guess whether later loads depend on it. */
+enum { AmpBins = 128 };
 typedef struct {
-  unsigned long RoundOff[2 * AmpBins], Gap[AmpBins], Cancelled[AmpBins];
+  unsigned long Waiting; /* A bin plus one, or 0. */
+  unsigned long Counts[1 + AmpBins];
+} AmpHistogram;
+
+/* Round-off goes by how many binades it lies below the result. */
+typedef struct {
+  AmpHistogram RoundOff, Gap, Cancelled;
 } AmpTallies;
 
 /* One thread's view of a site. An instance that stays within these limits can
@@ -95,7 +102,6 @@ typedef unsigned AmpMark;
 AMP_EACH_OPERATION(AMP_DECLARE)
 AMP_EXTERN AMP_ARITHMETIC(amp_note_sqrt_f);
 AMP_EXTERN AMP_ARITHMETIC(amp_note_sqrt_d);
-enum { AmpTallyAll = 4 };
 
 /* `Function` is a position in Functions.def. */
 AMP_EXTERN AmpShadow amp_call(AmpSite *Site, int Format, int Function, double A,

@@ -157,9 +157,11 @@ void *amp_memset(void *To, int Byte, unsigned long Size) {
   return __real_memset(To, Byte, Size);
 }
 
-__typeof__(amp_memmove) __wrap_memcpy __attribute__((alias("amp_memmove")));
-__typeof__(amp_memmove) __wrap_memmove __attribute__((alias("amp_memmove")));
-__typeof__(amp_memset) __wrap_memset __attribute__((alias("amp_memset")));
+#define AMP_ALIAS(Name, Target)                                                \
+  AMP_EXTERN __typeof__(Target) Name __attribute__((alias(#Target)))
+AMP_ALIAS(__wrap_memcpy, amp_memmove);
+AMP_ALIAS(__wrap_memmove, amp_memmove);
+AMP_ALIAS(__wrap_memset, amp_memset);
 
 void *__real_calloc(size_t Count, size_t Size);
 void *__wrap_calloc(size_t Count, size_t Size) {

@@ -17,10 +17,14 @@ AMP_INLINE mpfr_ptr target(mpfr_ptr Number, AmpShadow *Shadow) {
   return Number;
 }
 
-AMP_INLINE void settle(AmpShadow *Shadow, mpfr_ptr Number) {
-  Shadow->Kind = mpfr_custom_get_kind(Number) + KindBias;
-  Shadow->Exponent = mpfr_regular_p(Number) ? mpfr_custom_get_exp(Number) : 0;
-  Shadow->Tag = 0;
+/// In one store, since the caller's copy would have to wait for several.
+AMP_INLINE void settle(AmpShadow *Shadow, mpfr_ptr Number, unsigned Tag) {
+  typedef uint64_t Words
+      __attribute__((vector_size(16), aligned(8), may_alias));
+  uint64_t Kind = mpfr_custom_get_kind(Number) + KindBias;
+  _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "Kind comes first");
+  *(volatile Words *)&Shadow->Exponent =
+      (Words){mpfr_custom_get_exp(Number), Kind | (uint64_t)Tag << 32};
 }
 
 /// A number that may need limbs of its own.
@@ -63,7 +67,7 @@ AmpShadow amp_constant(double Value, double Error, double Rest) {
     mpfr_set_d(target(Sum, &Known->Shadow), Rest, MPFR_RNDN);
     mpfr_add_d(Sum, Sum, Error, MPFR_RNDN);
     mpfr_add_d(Sum, Sum, Value, MPFR_RNDN);
-    settle(&Known->Shadow, Sum);
+    settle(&Known->Shadow, Sum, 0);
     Known->Value = Value;
     Known->Error = Error;
   }
@@ -82,28 +86,41 @@ double amp_shadow_value(int Format, Shadowed Real) {
   return mpfr_get_d(source(&Room, Real), MPFR_RNDN);
 }
 
-double amp_shadow_error(int Format, Shadowed Real) {
-  (void)Format;
-  const AmpShadow *Shadow = Real.Shadow;
-  if (!Shadow->Kind)
-    return Real.Value - Real.Value;
-  int Kind = Shadow->Kind - KindBias;
-  if (__builtin_abs(Kind) == MPFR_REGULAR_KIND &&
-      __builtin_labs(Shadow->Exponent) < 800) {
-    // Every operation asks for this, and the top two limbs nearly always tell.
-    unsigned Top = (precision() - 1) / GMP_NUMB_BITS;
-    uint64_t High = Shadow->Limbs[Top], Low = Top ? Shadow->Limbs[Top - 1] : 0;
-    double Unit = fromBits((uint64_t)(Kind < 0) << 63 |
-                           (uint64_t)(Shadow->Exponent - 53 + 1023) << 52);
-    double Error = ((int64_t)(High >> 11) * Unit - Real.Value) +
-                   (int64_t)((High & 0x7ff) << 42 | Low >> 22) * 0x1p-53 * Unit;
-    if (fabs(Error) > 0x1p-24 * fabs(Unit) || (Top <= 1 && !(Low << 42)))
-      return Error;
-  }
+__attribute__((noinline)) static double exactError(Shadowed Real) {
   Source Room;
   MPFR_DECL_INIT(Error, 53);
   mpfr_sub_d(Error, source(&Room, Real), Real.Value, MPFR_RNDN);
   return mpfr_get_d(Error, MPFR_RNDN);
+}
+
+/// Every operation asks for this, and the top 105 bits nearly always tell.
+AMP_INLINE double errorOf(Shadowed Real) {
+  const AmpShadow *Shadow = Real.Shadow;
+  int Kind = Shadow->Kind - KindBias;
+  if (!Shadow->Kind)
+    return Real.Value - Real.Value;
+  if (__builtin_abs(Kind) == MPFR_ZERO_KIND)
+    return -Real.Value;
+  if (__builtin_abs(Kind) != MPFR_REGULAR_KIND ||
+      __builtin_labs(Shadow->Exponent) > 800)
+    return exactError(Real);
+  unsigned Top = (precision() - 1) / GMP_NUMB_BITS;
+  uint64_t High = Shadow->Limbs[Top], Low = Top ? Shadow->Limbs[Top - 1] : 0;
+  uint64_t Scale = (uint64_t)(Kind < 0) << 63 | (Shadow->Exponent + 1022) << 52;
+  // The weight of the last bit that a double takes of the shadow.
+  uint64_t Unit = Scale - (52ul << 52);
+  double Rest =
+      fromBits(Unit | (High & 0x7ff) << 41 | Low >> 23) - fromBits(Unit);
+  double Error = (fromBits(Scale | High << 1 >> 12) - Real.Value) + Rest;
+  return fabs(Error) > 0x1p-24 * fabs(fromBits(Unit)) ||
+                 (Top <= 1 && !(Low << 41))
+             ? Error
+             : exactError(Real);
+}
+
+double amp_shadow_error(int Format, Shadowed Real) {
+  (void)Format;
+  return errorOf(Real);
 }
 
 int amp_shadow_order(int Format, Shadowed A, Shadowed B) {
@@ -114,22 +131,24 @@ int amp_shadow_order(int Format, Shadowed A, Shadowed B) {
              : orderOf(mpfr_cmp(X.Number, Y.Number), 0);
 }
 
-void amp_shadow_arithmetic(AmpShadow *Shadow, int Op, Shadowed A, Shadowed B) {
+double amp_shadow_arithmetic(AmpShadow *Shadow, double Value, unsigned Tag,
+                             int Op, Shadowed A, Shadowed B) {
   static int (*const Operators[])(mpfr_ptr, mpfr_srcptr, mpfr_srcptr,
                                   mpfr_rnd_t) = {mpfr_add, mpfr_sub, mpfr_mul,
                                                  mpfr_div};
   Source X, Y;
-  mpfr_t Result;
-  Operators[Op](target(Result, Shadow), source(&X, A), source(&Y, B),
+  mpfr_t Number;
+  Operators[Op](target(Number, Shadow), source(&X, A), source(&Y, B),
                 MPFR_RNDN);
-  settle(Shadow, Result);
+  settle(Shadow, Number, Tag);
+  return errorOf((Shadowed){Value, Shadow});
 }
 
 AmpShadow amp_shadow_narrow(Shadowed Real) {
   if (Real.Shadow->Kind)
     return *Real.Shadow;
   Source Exact;
-  settle(&Exact.Spare, source(&Exact, Real));
+  settle(&Exact.Spare, source(&Exact, Real), 0);
   return Exact.Spare;
 }
 
@@ -138,7 +157,7 @@ AmpShadow amp_shadow_of(int Format, long double Exact, double Value) {
   AmpShadow Shadow;
   mpfr_t Number;
   mpfr_set_ld(target(Number, &Shadow), Exact, MPFR_RNDN);
-  settle(&Shadow, Number);
+  settle(&Shadow, Number, 0);
   return Shadow;
 }
 
@@ -169,6 +188,6 @@ AmpShadow amp_shadow_call(int Format, enum Function Which, const Shadowed In[3],
     break;
 #include "Functions.def"
   }
-  settle(&Shadow, Result);
+  settle(&Shadow, Result, 0);
   return Shadow;
 }

@@ -17,9 +17,12 @@ AMP_INLINE void noteArithmetic(AmpSite *Site, int Op, int Format, Shadowed A,
   AMP_ARITHMETIC(amp_##Name) {                                                 \
     Shadowed Left = {A, &ShadowA}, Right = {B, &ShadowB};                      \
     AmpShadow Shadow;                                                          \
-    amp_shadow_arithmetic(&Shadow, Op, Left, Right);                           \
-    --Site->Left;                                                              \
-    noteArithmetic(Site, Op, Format, Left, Right, Result, &Shadow);            \
+    double Error =                                                             \
+        amp_shadow_arithmetic(&Shadow, Result, Site->Tag, Op, Left, Right);    \
+    if (AMP_RARELY(amp_is_due(Site) || ShadowA.Tag != Site->From[0] ||         \
+                   ShadowB.Tag != Site->From[1] ||                             \
+                   amp_is_news(Site, Op, A, B, Result, Error)))                \
+      noteArithmetic(Site, Op, Format, Left, Right, Result, &Shadow);          \
     return Shadow;                                                             \
   }
 #else
@@ -36,8 +39,8 @@ AMP_INLINE void noteArithmetic(AmpSite *Site, int Op, int Format, Shadowed A,
                              3);                                               \
   }                                                                            \
   AMP_ARITHMETIC(amp_tallied_##Name) {                                         \
-    return amp_inline_##Name(Site, A, ShadowA, B, ShadowB, Result, Site->Tag,  \
-                             3 | AmpTallyAll);                                 \
+    return amp_inline_tallied_##Name(Site, A, ShadowA, B, ShadowB, Result,     \
+                                     Site->Tag, 3);                            \
   }
 #endif
 AMP_EACH_OPERATION(AMP_OPERATION)

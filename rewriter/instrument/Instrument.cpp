@@ -66,8 +66,9 @@ private:
   SourceMap &Map;
 };
 
-/// Inlined code is several times dearer to compile than a call, so only the
-/// deepest loops get it, within a budget that follows the unit's size.
+/// Inlined code is several times dearer to compile than a call, so only each
+/// function's deepest loops get it, within a budget that follows the unit's
+/// size.
 bool chooseInlinedLoops(Survey &Found, size_t Tokens) {
   std::vector<Survey::Loop *> Loops;
   for (Survey::Loop &Loop : llvm::make_second_range(Found.Loops))
@@ -79,8 +80,11 @@ bool chooseInlinedLoops(Survey &Found, size_t Tokens) {
   });
   size_t Budget = 64 + Tokens / 200;
   bool Any = false;
+  std::map<SourceLocation, unsigned> Deepest;
   for (Survey::Loop *Loop : Loops)
-    if (Loop->Cost <= Budget) {
+    if (Deepest.emplace(Loop->Function, Loop->Depth).first->second ==
+            Loop->Depth &&
+        Loop->Cost <= Budget) {
       Budget -= Loop->Cost;
       Any = Loop->IsInlined = true;
     }
@@ -281,11 +285,12 @@ instrumentUnit(const Compilation &Unit, const Path &Root,
   if (Result.Defect.empty() && Settings.Careful)
     Result.Defect = AMP_TRY(
         objection(Unit, Code, Settings.Folder / std::to_string(FirstTag)));
-  if (!Result.Defect.empty())
-    Result.Manifest = {
-        .Sources = Result.Manifest.Sources,
-        .Uninstrumented = {{{Name.value_or(Unit.Source.string()), 1, 1},
-                            "the whole file, as " + Result.Defect}}};
+  if (!Result.Defect.empty()) {
+    Location Start = {Name.value_or(Unit.Source.string()), 1, 1};
+    Result.Manifest.Sites.clear();
+    Result.Manifest.Uninstrumented = {
+        {Start, "the whole file, as " + Result.Defect}};
+  }
   AMP_CHECK(writeManifest(Settings, FirstTag, Result.Manifest));
   if (!Result.Defect.empty())
     return std::nullopt;

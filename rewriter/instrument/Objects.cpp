@@ -84,7 +84,7 @@ Weaver::Place Weaver::place(const Expr &Node) {
   }
 
   visit(&Node, false);
-  Found.Lvalue = "(" + text(Node) + ")";
+  Found.Lvalue = fmt::format("({})", text(Node));
   if (!hasAddress(Node, Context)) {
     // A compound assignment names the place twice.
     IsUnspelled |= Node.HasSideEffects(Context);

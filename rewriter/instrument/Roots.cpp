@@ -370,15 +370,14 @@ Weaver::Value Weaver::arithmetic(const Expr &Node, BinaryOperatorKind Op,
   std::string Arguments =
       fmt::format("{}, {}, {}, {}, {}, {}", site(Node, Kind, A.Native, Symbol),
                   A.Real, A.Shadow, B.Real, B.Shadow, Real);
-  std::string_view Way = Options.TalliesAll ? "tallied_" : "";
-  if (takesInline()) {
-    Way = "inline_";
-    Arguments += fmt::format(", {}, {}{}", tag(Node, Kind, A.Native),
-                             A.Varies + 2 * B.Varies,
-                             Options.TalliesAll ? " | AmpTallyAll" : "");
-  }
-  std::string Shadow = shadow(
-      fmt::format("amp_{}{}_{}({})", Way, Name, suffixOf(A.Native), Arguments));
+  bool Inline = takesInline();
+  if (Inline)
+    Arguments += fmt::format(", {}, {}", tag(Node, Kind, A.Native),
+                             A.Varies + 2 * B.Varies);
+  std::string Shadow =
+      shadow(fmt::format("amp_{}{}{}_{}({})", Inline ? "inline_" : "",
+                         Options.TalliesAll ? "tallied_" : "", Name,
+                         suffixOf(A.Native), Arguments));
   return {Real, Shadow, A.Native, false, IsConstant};
 }
 

@@ -155,6 +155,7 @@ void Weaver::loop(const Stmt &Loop, const std::function<void()> &Inside) {
   unsigned Token = range(Loop.getBeginLoc()).First;
   Survey::Loop &Entry = Found.Loops[Token];
   Entry.Token = Token;
+  Entry.Function = Scope.Function->getLocation();
   if (Scope.Loop)
     Scope.Loop->IsInnermost = false;
   Entry.Depth = Scope.Loop ? Scope.Loop->Depth + 1 : 1;

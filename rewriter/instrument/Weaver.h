@@ -33,6 +33,7 @@ struct Survey {
   /// from one operation, need no watching.
   std::set<std::string> Varying;
   struct Loop {
+    clang::SourceLocation Function;
     unsigned Token = 0, Depth = 0;
     /// The calls of the runtime directly in it.
     unsigned Cost = 0;

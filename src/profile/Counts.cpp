@@ -21,8 +21,12 @@ split(const Profile &Unit) {
   return {{Unit.Sites.begin(), Middle}, {Middle, Unit.Sites.end()}};
 }
 
-Histogram trimmed(std::span<const uint64_t> Bins) {
-  Histogram Counts(Bins.begin(), Bins.end());
+/// The bins from `First` up to `End`, without the empty ones at the end.
+Histogram binsOf(const AmpHistogram &Seen, size_t First = 0,
+                 size_t End = AmpBins) {
+  Histogram Counts;
+  for (size_t Bin = First + 1; Bin <= End; ++Bin)
+    Counts.push_back(Seen.Counts[Bin] + (Seen.Waiting == Bin));
   while (!Counts.empty() && !Counts.back())
     Counts.pop_back();
   return Counts;
@@ -49,10 +53,11 @@ void fill(SiteProfile &Site, const AmpFacts &Facts, const Tags &Ids) {
       !Facts.HasFractions && Facts.Inexact && Facts.Max > 0x1p24;
   Site.MaxCancelledBits = Facts.MaxCancelled;
   Site.MaxError = Facts.MaxError;
+  // Those further below the result stand for no round-off at all.
   Site.RoundOff =
-      trimmed(std::span(Facts.Tallies.RoundOff).subspan(FLT_MANT_DIG, AmpBins));
-  Site.ExponentGap = trimmed(Facts.Tallies.Gap);
-  Site.Cancelled = trimmed(Facts.Tallies.Cancelled);
+      binsOf(Facts.Tallies.RoundOff, FLT_MANT_DIG, FLT_MANT_DIG + 64);
+  Site.ExponentGap = binsOf(Facts.Tallies.Gap);
+  Site.Cancelled = binsOf(Facts.Tallies.Cancelled);
   Site.NaNs = Facts.NaNs;
   Site.Infinities = Facts.Infinities;
   Site.Subnormals = Facts.Subnormals;
@@ -152,8 +157,8 @@ Expected<std::vector<SiteProfile>> readCounts(const Path &File,
     const auto *Facts =
         reinterpret_cast<const AmpFacts *>(Next.Counters + Next.Sites.size());
     for (auto [Index, Site] : llvm::enumerate(Next.Sites)) {
-      const auto &Tally = Facts[Index].Tallies.RoundOff;
-      uint64_t Sampled = std::reduce(std::begin(Tally), std::end(Tally));
+      Histogram Tally = binsOf(Facts[Index].Tallies.RoundOff);
+      uint64_t Sampled = std::reduce(Tally.begin(), Tally.end());
       uint64_t Count = Facts[Index].Granted - Next.Counters[Index].Left;
       if (!Count && !Sampled)
         continue;

@@ -32,8 +32,8 @@ Expected<Manifests> readManifests(const InstrumentSettings &Settings) {
   std::error_code Absent;
   for (const Path &File :
        std::filesystem::directory_iterator(Settings.manifests(), Absent))
-    if (uint64_t Key; File.extension() == ".json" &&
-                      llvm::to_integer(File.stem().string(), Key, 10))
+    if (uint64_t Key = 0; File.extension() == ".json" &&
+                          llvm::to_integer(File.stem().string(), Key, 10))
       Units[Key] = AMP_TRY(readProfileAsWritten(File));
   return Units;
 }

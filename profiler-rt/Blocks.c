@@ -78,7 +78,7 @@ static void startBlock(Mapping *Map) {
   const AmpChosenLoad *Chosen = (const AmpChosenLoad *)(amp_run + 1);
   for (unsigned I = 0; I < amp_run->Head.ChosenLoads; ++I)
     if (Chosen[I].Unit == Unit->FirstTag)
-      *((AmpMark *)Sites - 1 - Chosen[I].Index) = 1;
+      *((AmpMark *)Sites - 1 - Chosen[I].Index) = Chosen[I].Mark;
   __atomic_store_n(&Map->Block->Unit, Unit->FirstTag, __ATOMIC_RELEASE);
 }
 

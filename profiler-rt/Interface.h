@@ -159,8 +159,17 @@ AMP_EXTERN AmpShadow amp_returned(int Format, double Value);
 AMP_EXTERN void *amp_send(AmpAddress Object, const char *Layout);
 AMP_EXTERN void *amp_adopt(AmpAddress Object, const char *Layout);
 
-/* A build without shadows disturbs the loads whose mark is set. */
-AMP_EXTERN double amp_perturb(double Value) __attribute__((__const__));
+/* In a build without shadows, a site's mark says what becomes of its values. */
+enum { AmpRounds = 1, AmpDisturbs, AmpShakes };
+AMP_EXTERN double amp_perturb(AmpMark How, double Value)
+    __attribute__((__const__));
+AMP_INLINE double amp_round(AmpMark How, double Value) {
+  return How ? (double)(float)Value : Value;
+}
+AMP_INLINE double amp_switch(AmpMark How, double Value) {
+  return __builtin_expect(How > AmpRounds, 0) ? amp_perturb(How, Value)
+                                              : amp_round(How, Value);
+}
 
 AMP_INLINE unsigned long amp_bits(double Value) {
   unsigned long Bits;

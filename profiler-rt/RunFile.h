@@ -27,7 +27,8 @@ typedef struct {
 } AmpRun;
 
 typedef struct {
-  uint64_t Unit, Index;
+  uint64_t Unit;
+  uint32_t Index, Mark;
 } AmpChosenLoad;
 
 /// What one thread at a time has seen of one unit.

@@ -120,7 +120,8 @@ Id<Expr> Lifter::lift(const clang::Expr *Given, bool AsValue) {
     return add(std::move(Node));
   liftParts(Node, *E, AsValue);
 
-  if (Node.Ty.isReal() && Node.IsRead)
+  if ((Node.Ty.isReal() && (Node.IsRead || Node.Kind == ExprKind::Call)) ||
+      Node.Computed != Format::None)
     Node.LoadSite = Map.siteOf(*E, SiteRole::Load);
   if (Node.Computed != Format::None)
     Node.Site = Map.siteOf(*E, SiteRole::Operation);

@@ -136,9 +136,8 @@ Weaver::Value Weaver::marked(Value Read, const Expr &Node) {
                      mark(Node), Read.Real));
     return Read;
   }
-  return {hold(Read.Native, fmt::format("(*{0} ? amp_perturb({1}) : {1})",
-                                        mark(Node), Read.Real)),
-          "", Read.Native};
+  return {hold(Read.Native, switched(Read.Real, Read.Native, Node)), "",
+          Read.Native};
 }
 
 void Weaver::storeShadow(const Place &To, const Value &Stored) {

@@ -178,7 +178,8 @@ Weaver::Value Weaver::leaf(const Expr &Node) {
   else
     visitChildren(Node);
   Format Native = formatOfType(Node.getType());
-  std::string Real = hold(Native, castTo(Native, text(Node)));
+  std::string Real = castTo(Native, text(Node));
+  Real = hold(Native, Call ? switched(Real, Native, Node) : Real);
   if (isa<StmtExpr>(Node) || (Call && libraryName(*Call).empty()))
     return {Real,
             shadow(fmt::format("amp_returned({}, {})", codeOf(Native), Real)),
@@ -319,7 +320,7 @@ Weaver::Value Weaver::libm(const CallExpr &Call, unsigned Function) {
     Value Operand;
     if (isReal(Argument.getType())) {
       Operand = value(Argument);
-      Arguments[Next] = Operand.Real;
+      Arguments[Next] = switched(Operand.Real, Operand.Native, Call, "round");
       Operand = convert(Operand, Native, Argument);
     } else {
       visit(&Argument, false);
@@ -336,8 +337,10 @@ Weaver::Value Weaver::libm(const CallExpr &Call, unsigned Function) {
     }
     Operands[Next] = Operand.Real + ", " + Operand.Shadow;
   }
-  std::string Real = hold(Native, fmt::format("{}({})", text(*Call.getCallee()),
-                                              fmt::join(Arguments, ", ")));
+  std::string Real =
+      hold(Native, switched(fmt::format("{}({})", text(*Call.getCallee()),
+                                        fmt::join(Arguments, ", ")),
+                            Native, Call, "round"));
   std::string Site = site(Call, Operation::Call, Native, libraryName(Call));
   if (libraryName(Call).starts_with("sqrt") && !Options.TalliesAll &&
       takesInline())
@@ -362,6 +365,11 @@ Weaver::Value Weaver::arithmetic(const Expr &Node, BinaryOperatorKind Op,
   std::string_view Symbol = BinaryOperator::getOpcodeStr(Op);
   bool IsConstant = A.IsConstant && B.IsConstant;
   std::string Real = fmt::format("({} {} {})", A.Real, Symbol, B.Real);
+  if (!IsConstant && Options.Perturbs)
+    Real = switched(
+        fmt::format("({} {} {})", switched(A.Real, A.Native, Node, "round"),
+                    Symbol, switched(B.Real, A.Native, Node, "round")),
+        A.Native, Node, "round");
   // A long constant expression would be repeated at each of its steps.
   if (!IsConstant || Real.size() > 200) {
     Real = hold(A.Native, Real);
@@ -394,7 +402,8 @@ std::string Weaver::compare(const Expr &Node, BinaryOperatorKind Op,
                          site(Node, Operation::Compare, A.Native, Symbol),
                          codeOf(A.Native), Holds, A.Real, A.Shadow, B.Real,
                          B.Shadow));
-  return fmt::format("{} {} {}", A.Real, Symbol, B.Real);
+  return fmt::format("{} {} {}", switched(A.Real, A.Native, Node, "round"),
+                     Symbol, switched(B.Real, A.Native, Node, "round"));
 }
 
 /// From left to right, but as gcc has them once it has tidied the expression:

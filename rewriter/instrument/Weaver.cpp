@@ -110,6 +110,13 @@ std::string Weaver::mark(const Expr &Node) {
                      indexOf(Node, Operation::Load, Format::Double, ""));
 }
 
+std::string Weaver::switched(const std::string &Real, Format Native,
+                             const Expr &Node, std::string_view By) {
+  if (!Options.Perturbs || Native != Format::Double)
+    return Real;
+  return fmt::format("amp_{}(*{}, {})", By, mark(Node), Real);
+}
+
 std::string Weaver::temporary(std::string_view Type, char Letter) {
   std::string Name = fmt::format("amp_{}{}", Letter, ++Temporaries);
   Current->Declarations +=

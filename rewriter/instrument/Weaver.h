@@ -46,7 +46,7 @@ struct Survey {
 
 struct WeaverOptions {
   bool ForGcc = false;
-  /// Only disturb loads, and keep no shadows.
+  /// Give each site a switch, and keep no shadows.
   bool Perturbs = false;
   /// The fast engine has operations of their own for exact histograms.
   bool TalliesAll = false;
@@ -142,6 +142,9 @@ private:
                    std::string_view Name);
   std::string tag(const clang::Expr &Node, Operation Op, Format Native);
   std::string mark(const clang::Expr &Node);
+  /// The real, passed through the node's switch if the build has switches.
+  std::string switched(const std::string &Real, Format Native,
+                       const clang::Expr &Node, std::string_view By = "switch");
   std::string temporary(std::string_view Type, char Letter);
   std::string hold(Format Native, const std::string &Text);
   std::string shadow(const std::string &Text);

@@ -100,13 +100,16 @@ std::vector<Block> blocksOf(llvm::StringRef Bytes, uint64_t Offset,
 
 Error startCounts(const Path &File, const RunSettings &Settings,
                   const Manifests &Units) {
-  llvm::DenseSet<SiteId> Wanted(Settings.PerturbedLoads.begin(),
-                                Settings.PerturbedLoads.end());
+  static_assert(int(Switch::Round) == AmpRounds &&
+                int(Switch::Disturb) == AmpDisturbs &&
+                int(Switch::Shake) == AmpShakes);
   std::vector<AmpChosenLoad> Chosen;
   for (const auto &[Key, Unit] : Units)
     for (auto [Index, Load] : llvm::enumerate(split(Unit).second))
-      if (Wanted.contains(Load.Id))
-        Chosen.push_back({Key, Index});
+      if (auto Set = Settings.Switched.find(Load.Id);
+          Set != Settings.Switched.end())
+        Chosen.push_back({Key, static_cast<uint32_t>(Index),
+                          static_cast<uint32_t>(Set->second)});
 
   AmpRunHead Head = {Settings.Reference, Settings.ExactHistograms,
                      Settings.Precision, static_cast<uint32_t>(Chosen.size())};

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "amp/profile/Manifest.h"
-
-#include <span>
+#include "amp/profile/Profiler.h"
 
 namespace amp {
 
@@ -11,7 +10,7 @@ struct RunSettings {
   bool Reference = false;
   bool ExactHistograms = false;
   unsigned Precision = 0;
-  std::span<const SiteId> PerturbedLoads;
+  Switches Switched;
 };
 
 /// Makes a run file in which nothing has been counted.

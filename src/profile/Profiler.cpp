@@ -130,8 +130,8 @@ Expected<Perturber> Perturber::create(Workspace &Space) {
 }
 
 Expected<Results> Perturber::run(const RunOptions &Run,
-                                 std::span<const SiteId> Loads) {
-  Shared->Run.PerturbedLoads = Loads;
+                                 const Switches &Switched) {
+  Shared->Run.Switched = Switched;
   return Shared->run(Run);
 }
 

@@ -37,7 +37,8 @@ Expected<Trials> Trials::start(Workspace &Space, const TuneRequest &Request,
   Lab.OriginalBuild = AMP_TRY(Space.requireBuild());
   ++Lab.Builds;
   Display.step("reading the sources");
-  Lab.Original = AMP_TRY(applyChoices(AMP_TRY(Extract(Lab.OriginalBuild)), Request.Scope));
+  Lab.Original =
+      AMP_TRY(applyChoices(AMP_TRY(Extract(Lab.OriginalBuild)), Request.Scope));
   if (Request.TimedFunction)
     AMP_CHECK(Lab.addTimer(*Request.TimedFunction));
   for (const std::string &Command :
@@ -125,8 +126,7 @@ Expected<Build> Trials::build(std::vector<Edit> Edits, BuildMode Mode) {
     Edits.insert(Edits.begin(), TimerEdits.begin(), TimerEdits.end());
   ++Builds;
   return Space.build(
-      {.Changes = AMP_TRY(applyEdits(Original, Edits)),
-       .Mode = Mode});
+      {.Changes = AMP_TRY(applyEdits(Original, Edits)), .Mode = Mode});
 }
 
 Candidate &Trials::candidateFor(llvm::ArrayRef<const Offer *> Taken) {
@@ -136,8 +136,7 @@ Candidate &Trials::candidateFor(llvm::ArrayRef<const Offer *> Taken) {
     llvm::append_range(New.UntestedLoads, Each->UntestedLoads);
   }
   auto Print = [&]() -> Error {
-    New.Edits =
-        AMP_TRY(editsFor(AMP_TRY(applyChoices(Original, New.Chosen))));
+    New.Edits = AMP_TRY(editsFor(AMP_TRY(applyChoices(Original, New.Chosen))));
     return applyEdits(Original, New.Edits).takeError();
   };
   if (Error Failure = Print()) {
@@ -164,7 +163,10 @@ Expected<Verdict> Trials::perturb(const std::vector<SiteId> &Loads,
   const Baseline &Base = Inputs[Input];
   RunOptions Run = instrumentedRunOf(Base);
   Run.TimeLimit = 3 * Base.timeLimit();
-  Results Disturbed = AMP_TRY(Perturbed->run(Run, Loads));
+  Switches Switched;
+  for (SiteId Each : Loads)
+    Switched[Each] = Switch::Disturb;
+  Results Disturbed = AMP_TRY(Perturbed->run(Run, Switched));
   return Known->second = AMP_TRY(judgeRun(Space, Base, Disturbed));
 }
 

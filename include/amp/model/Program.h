@@ -77,7 +77,7 @@ enum class SpellingKind : uint8_t {
   TypeName,     ///< `double`, or a typedef or macro that stands for it.
   Declarator,   ///< The comma in `double a, b`, where it can be split.
   ScanModifier, ///< The `l` of `%lf`, or the place for it.
-  Datatype, ///< `MPI_DOUBLE`.
+  Datatype,     ///< `MPI_DOUBLE`.
 };
 
 /// A place where a format is chosen. Unless it is rewritten, it has the format
@@ -160,7 +160,7 @@ enum class ExprKind : uint8_t {
   List,
   New,
   ScanTarget, ///< An argument of scanf, with its conversion.
-  Datatype, ///< The argument of an MPI call that describes a buffer.
+  Datatype,   ///< The argument of an MPI call that describes a buffer.
 };
 
 enum class Operator : uint8_t {
@@ -204,6 +204,7 @@ struct Expr {
   Span Token;       ///< Where `Text` is written.
   std::string Text; ///< Of a literal, or the name in a call.
   SiteId Site = 0;
+  /// Of a read. It also names the rounding switch of an operation or a call.
   SiteId LoadSite = 0;
 
   // Its effects, if it is an lvalue. One that is not read is used as a place:
@@ -214,8 +215,8 @@ struct Expr {
 
   /// A call that picks among overloads by the formats of its arguments.
   bool IsOverloaded = false;
-  /// `DBL_EPSILON` or `numeric_limits<double>::max()`: a property of its format.
-  /// `Text` names it.
+  /// `DBL_EPSILON` or `numeric_limits<double>::max()`: a property of its
+  /// format. `Text` names it.
   bool IsLimit = false;
   bool IsParenthesised = false;
   /// A cast that a pass has put around its operand.

@@ -43,15 +43,23 @@ private:
   std::shared_ptr<State> Shared;
 };
 
-/// One build without shadows, in which chosen reads of doubles are disturbed
-/// as rounding to float might disturb them.
+/// What a site does to its doubles.
+enum class Switch : uint8_t {
+  Round = 1, ///< To float; an operation rounds its operands and its result.
+  Disturb, ///< Times 1 + d, for a hash d of the value, up to float's round-off.
+  Shake,   ///< The same with d up to a sixteenth, which any result must show.
+};
+
+/// By the id that each read, call result or operation has as a load.
+using Switches = std::map<SiteId, Switch>;
+
+/// One build without shadows, whose sites are switched when it runs. It shows
+/// what a candidate in float would print, without compiling that.
 class Perturber {
 public:
   static Expected<Perturber> create(Workspace &Space);
 
-  /// Each of the load sites gives its value times 1 + d, where d is a fixed
-  /// hash of the value's bits and |d| <= 2^-24.
-  Expected<Results> run(const RunOptions &Run, std::span<const SiteId> Loads);
+  Expected<Results> run(const RunOptions &Run, const Switches &Switched);
 
 private:
   explicit Perturber(std::shared_ptr<Profiler::State> Shared)

@@ -147,7 +147,10 @@ TEST_CASE("Chosen loads are perturbed, and no others", "[profile]") {
   SiteId Sum = Program.site(5, Operation::Load).Id;
   SiteId Local = Program.site(7, Operation::Load).Id;
   Perturber Tool = must(Perturber::create(Program.Space));
-  auto Run = [&](std::vector<SiteId> Loads) {
+  auto Run = [&](const std::vector<SiteId> &Disturbed) {
+    Switches Loads;
+    for (SiteId Each : Disturbed)
+      Loads[Each] = Switch::Disturb;
     std::string Text =
         must(Tool.run({"./a.out", RunMode::AsIs}, Loads)).Streams["stdout"];
     char *Rest;

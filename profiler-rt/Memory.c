@@ -42,9 +42,7 @@ AmpShadow amp_load_d(AmpAddress Place, double Value, AmpMark *Mark) {
 }
 
 AmpShadow amp_shadow_at(int Format, AmpAddress Place) {
-  double Value = realAt(Format, Place);
-  return amp_get(amp_slot(Format, Place), checkOf(Format, Value),
-                 exactShadow(Format, Value));
+  return shadowAt(Format, Place);
 }
 
 void amp_store_f(AmpAddress Place, float Value, AmpShadow Shadow) {

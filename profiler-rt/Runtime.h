@@ -56,3 +56,9 @@ AMP_INLINE double realAt(int Format, AmpAddress Place) {
 AMP_INLINE unsigned checkOf(int Format, double Value) {
   return Format == AmpFloat ? amp_check_f((float)Value) : amp_check_d(Value);
 }
+
+AMP_INLINE AmpShadow shadowAt(int Format, AmpAddress Place) {
+  double Value = realAt(Format, Place);
+  return amp_get(amp_slot(Format, Place), checkOf(Format, Value),
+                 exactShadow(Format, Value));
+}

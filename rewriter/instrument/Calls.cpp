@@ -104,12 +104,16 @@ void Weaver::visitCall(const CallExpr &Call) {
   }
   pass(Arguments, Callee);
 
-  if (!Callee || !isLibrary(*Callee) || !Call.isPRValue() ||
-      formatOfType(Call.getType()) == Format::None)
+  if (!Callee || !isLibrary(*Callee))
     return;
-  if (formatOfType(Call.getType()) == Format::Wider)
+  Format Result = formatOfType(Call.getType());
+  bool Updates =
+      CXXOperatorCallExpr::isAssignmentOp(Callee->getOverloadedOperator()) &&
+      Callee->getOverloadedOperator() != OO_Equal;
+  if (Result == Format::Wider && (Call.isPRValue() || Updates))
     list(Call, WiderReason);
-  else if (Callee->getIdentifier() &&
+  else if (Result != Format::None && Call.isPRValue() &&
+           Callee->getIdentifier() &&
            llvm::any_of(Arguments, [&](const Expr *Argument) {
              return Callee->getPrimaryTemplate() ||
                     formatOfType(Argument->getType()) != Format::None;

@@ -90,11 +90,11 @@ std::optional<APFloat> exactValue(const Expr &Node, const ASTContext &Context,
 }
 
 /// The offsets and types of a struct's bases and members, in the order in which
-/// a list initialises them. A union's are left out.
+/// a list initialises them. Of a union's, only the first.
 std::vector<std::pair<uint64_t, QualType>> partsOf(QualType Type,
                                                    const ASTContext &Context) {
   const RecordDecl *Record = Type->getAsRecordDecl();
-  if (!Record || !Record->isCompleteDefinition() || Record->isUnion())
+  if (!Record || !Record->isCompleteDefinition())
     return {};
   const ASTRecordLayout &Layout = Context.getASTRecordLayout(Record);
   std::vector<std::pair<uint64_t, QualType>> Parts;
@@ -109,6 +109,8 @@ std::vector<std::pair<uint64_t, QualType>> partsOf(QualType Type,
     if (!Field->isUnnamedBitField())
       Parts.emplace_back(Layout.getFieldOffset(Field->getFieldIndex()) / 8,
                          Field->getType());
+  if (Record->isUnion() && !Parts.empty())
+    Parts.resize(1);
   return Parts;
 }
 
@@ -144,7 +146,7 @@ void addPresets(std::vector<Preset> &Found, const Expr &Node, uint64_t Offset,
     return;
   }
   const auto *List = dyn_cast<InitListExpr>(Node.IgnoreImplicit());
-  if (!List)
+  if (!List || Type->isUnionType())
     return;
   if (const ArrayType *Array = Context.getAsArrayType(Type)) {
     auto Step = Context.getTypeSizeInChars(Array->getElementType());
@@ -258,7 +260,15 @@ bool isLiteral(const Expr &Node, const ASTContext &Context) {
     return isLiteral(*Cast->getSubExpr(), Context);
   if (const auto *Sign = dyn_cast<UnaryOperator>(Bare))
     return Sign->isArithmeticOp() && isLiteral(*Sign->getSubExpr(), Context);
-  return isa<FloatingLiteral>(Bare);
+  const auto *Binary = dyn_cast<BinaryOperator>(Bare);
+  if (!Binary)
+    return isa<FloatingLiteral>(Bare);
+  if (!isLiteral(*Binary->getRHS(), Context) ||
+      !isLiteral(*Binary->getLHS(), Context))
+    return false;
+  std::optional<APFloat> Exact = exactValue(*Binary, Context);
+  return Exact && *Exact == converted(converted(*Exact, APFloat::IEEEsingle()),
+                                      APFloat::IEEEquad());
 }
 
 std::optional<ConstantError> constantError(const Expr &Node,

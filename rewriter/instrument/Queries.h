@@ -28,7 +28,8 @@ struct ConstantError {
   double Error = 0, Rest = 0;
 };
 
-/// For a number with only signs and casts around it.
+/// For a number with only signs and casts around it, and for arithmetic on such
+/// numbers that even float does exactly. Neither is a site.
 bool isLiteral(const clang::Expr &Node, const clang::ASTContext &Context);
 /// For literals, and arithmetic on them and on constants.
 std::optional<ConstantError> constantError(const clang::Expr &Node,

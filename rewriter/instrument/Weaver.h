@@ -197,7 +197,10 @@ private:
   void closeFrame(const clang::Stmt &Body, const std::string &Prologue);
 
   // Functions.cpp
-  std::string memberInitialisers(const clang::CXXConstructorDecl &Constructor);
+  std::string initialiseInPlace(const clang::CXXCtorInitializer &Member);
+  std::string initialiseAgain(const clang::FieldDecl &Field,
+                              const clang::Expr &Source);
+  const clang::Expr *repeatable(const clang::CXXCtorInitializer &Member);
   std::string receive(const clang::FunctionDecl &Function);
   void instance(const clang::FunctionDecl &Function);
 

@@ -79,7 +79,7 @@ static void arithmetic(void) {
   Whole *= 1.5;                                        /* native */
   Wide /= 3;                                           /* native */
   Pun.Bits = 0x40000000;
-  Pun.Real *= 3;                                       /* ran 1 */
+  Pun.Real *= 1.5f * 2;                                /* ran 1 */
   Tight.Value = JOIN(1., 5) * Wide;                    /* native */
   Tight.Value /= 7;                                    /* ran 1 */
   assert(fabs(Sum) < FLT_MAX && sizeof(Sum * 2) == 4); /* ran 2 */

@@ -22,6 +22,21 @@ template <typename T> struct Pair {
   friend T dot(Pair X, Pair Y) { return X.A * Y.A + X.B * Y.B; } // ran 6
 };
 
+template <typename T> struct Length {
+  union {
+    T X, Red;
+  };
+  T Twice;
+  constexpr Length(T X) : X(X), Twice(this->X * 2) {} // ran 2
+  T sign() const {
+    if (X < 0) // ran 2
+      goto Negative;
+    return Twice - X;
+  Negative:
+    return -1;
+  }
+};
+
 template <bool Squares> double step(double X) {
   if constexpr (Squares)
     return X * X; // ran 1
@@ -41,6 +56,8 @@ int main(int Count, char **) {
   printf("%a %a %a %d %a\n", series(Count + 2), Twice(First), Twice(Second),
          Twice(1), step<true>(0.1) + step<false>(std::numbers::pi));
   printf("%a %d\n", sum(0.1, 0.2), (First <=> 1.0) < 0); // native
+  kept("member", Length<float>(lostFloat()).sign());
+  kept("member", Length<double>(lostDouble()).sign());
   kept("span", std::span(Values)[0]);
   kept("generic", Half(std::span(Values).front()) * 2);
   kept("float", dot(-Pair<float>{lostFloat(), 0}, {-1, 0}));

@@ -13,7 +13,22 @@ Expected<Workspace> openWorkspace(const Options &Given) {
   // A folder that we did not make may hold sources.
   if (isOwnOutputFolder(Given.Out))
     Wanted.Excluded = {Given.Out};
+  Wanted.CacheFolder = Given.Out / "amp-cache";
+  AMP_CHECK(prepareOutputFolder(Wanted.CacheFolder));
   return Workspace::create(Wanted);
+}
+
+Expected<Ancestry> ancestryOf(const Options &Given) {
+  Path File = Given.Out / "plan.json";
+  if (!std::filesystem::exists(File))
+    return Ancestry();
+  std::optional<Plan> Earlier = llvm::expectedToOptional(readPlan(File));
+  if (!Earlier)
+    return Ancestry{
+        .Notes = {"The earlier plan.json could not be read. If the sources "
+                  "hold its patch, that error comes on top of this tune's."}};
+  return traceAncestry(std::move(Earlier->Past), Earlier->Sources,
+                       Given.Directory);
 }
 
 Extractor extractorFor(Workspace &Space) {
@@ -25,9 +40,12 @@ Extractor extractorFor(Workspace &Space) {
   };
 }
 
-Error deliver(const Options &Given, const Plan &Made, const std::string &Patch,
+Error deliver(const Options &Given, Plan Made, const std::string &Patch,
               const SourceTexts &Before, const SourceTexts &After) {
   Path PatchFile = Given.Out / "changes.patch";
+  if (std::filesystem::exists(Given.Out / "plan.json"))
+    Made.Past = AMP_TRY(ancestryOf(Given)).Known;
+  recordPatch(Made.Past, Before, After);
   AMP_CHECK(writeFile(Given.Out / "plan.json", toJson(Made)));
   if (Patch.empty()) {
     std::filesystem::remove(PatchFile);

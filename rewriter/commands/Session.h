@@ -9,11 +9,14 @@ namespace amp {
 /// Also prepares the output folder, so that a bad one is found at once.
 Expected<Workspace> openWorkspace(const Options &Given);
 
+/// What the plan in the output folder says about the sources.
+Expected<Ancestry> ancestryOf(const Options &Given);
+
 Extractor extractorFor(Workspace &Space);
 
 /// Writes the plan and the patch, or removes an older patch if there is none.
 /// Then applies the changes if asked to, and says where they are.
-Error deliver(const Options &Given, const Plan &Made, const std::string &Patch,
+Error deliver(const Options &Given, Plan Made, const std::string &Patch,
               const SourceTexts &Before, const SourceTexts &After);
 
 } // namespace amp

@@ -9,14 +9,18 @@ Expected<int> runTune(const Options &Given) {
   constexpr size_t RemarksOnScreen = 8;
   Workspace Space = AMP_TRY(openWorkspace(Given));
   Progress Display;
-  Tuned Done = AMP_TRY(tune(Space,
-                            {Given.Runs,
-                             Given.Checks,
-                             {Given.Tolerance, Given.Ignored, Given.Rules},
-                             Given.Aim,
-                             Given.TimedFunction,
-                             Given.Strategies, scope::choicesFor(Given.Kept, Given.Only, Given.Unused)},
-                            extractorFor(Space), Display));
+  Ancestry Past = AMP_TRY(ancestryOf(Given));
+  TuneRequest Request = {
+      Given.Runs,
+      Given.Checks,
+      {Given.Tolerance, Given.Ignored, Given.Rules},
+      Given.Aim,
+      Given.TimedFunction,
+      Given.Strategies,
+      scope::choicesFor(Given.Kept, Given.Only, Given.Unused)};
+  Request.FirstOriginal = Past.FirstOriginal;
+  Tuned Done = AMP_TRY(tune(Space, Request, extractorFor(Space), Display));
+  Done.Found.Notes = Past.Notes;
   Display.clear();
   AMP_CHECK(writeFile(Given.Out / "profile.json", toJson(Done.Seen)));
   AMP_CHECK(writeFile(Given.Out / "report.json", toJson(Done.Found)));

@@ -13,6 +13,7 @@ struct Profiler::State {
   Build Built;
   Manifests Units;
   Profile Seen;
+  SourceTexts Changes;
 
   Error build();
   Expected<Results> run(const RunOptions &Options);
@@ -53,7 +54,8 @@ std::vector<std::string> linkArguments(unsigned Limbs) {
 } // namespace
 
 Error Profiler::State::build() {
-  BuildOptions Options = {.Mode = BuildMode::Instrumented,
+  BuildOptions Options = {.Changes = Changes,
+                          .Mode = BuildMode::Instrumented,
                           .LinkArguments = linkArguments(Instrument.Limbs)};
   // Trying each unit first would double the cost of a build that works.
   for (bool Careful : {false, true}) {
@@ -98,6 +100,7 @@ Expected<Profiler> Profiler::create(Workspace &Space,
   Shared->Instrument.Limbs = !Bits ? 0 : Bits <= 128 ? 2 : Bits <= 512 ? 8 : 64;
   Shared->Instrument.ExactHistograms = Options.ExactHistograms;
   Shared->Run = {Options.Reference, Options.ExactHistograms, Bits};
+  Shared->Changes = Options.Changes;
   Shared->Seen.Shadow = Bits ? fmt::format("mpfr:{}", Bits) : "fast";
   Shared->Seen.ExactHistograms = Options.ExactHistograms;
   AMP_CHECK(Shared->build());

@@ -89,6 +89,13 @@ std::string toText(std::string_view Title, const std::vector<Remark> &Remarks,
 
 std::string toText(const Report &Found, size_t MostRemarks) {
   std::string Text = plain(headlineOf(Found)) + '\n';
+  if (Found.InheritedError)
+    Text += fmt::format("The sources are tuned already, with an error of "
+                        "{:.1e}. Errors are against the first original, and "
+                        "speeds against the sources as they are.\n",
+                        *Found.InheritedError);
+  for (const std::string &Note : Found.Notes)
+    Text += plain(Note) + '\n';
   for (const InputReport &Input : Found.Inputs) {
     Text += fmt::format("\n{} {}\n", Input.IsCheck ? "Check" : "Run",
                         plain(Input.Command));

@@ -39,17 +39,40 @@ Expected<Trials> Trials::start(Workspace &Space, const TuneRequest &Request,
   Display.step("reading the sources");
   Lab.Original =
       AMP_TRY(applyChoices(AMP_TRY(Extract(Lab.OriginalBuild)), Request.Scope));
+  std::string Compiled = Lab.OriginalBuild.Fingerprint;
   if (Request.TimedFunction)
     AMP_CHECK(Lab.addTimer(*Request.TimedFunction));
+  AMP_CHECK(Lab.takeBaselines());
+  Lab.Earlier.emplace(Space,
+                      fmt::format("{} {} {} {}", Compiled,
+                                  Lab.Inputs.front().Original.Fingerprint,
+                                  Request.TimedFunction.value_or(""),
+                                  Request.ExactHistograms));
+  AMP_CHECK(Lab.profile());
+  AMP_CHECK(Lab.judgeOriginal());
+  return Lab;
+}
+
+Error Trials::takeBaselines() {
+  Build Standard = OriginalBuild;
+  if (!Request.FirstOriginal.empty()) {
+    Display.step("building the first original");
+    Standard = AMP_TRY(Space.build({.Changes = Request.FirstOriginal}));
+    ++Builds;
+    if (!Standard.succeeded())
+      return fail(
+          "the sources are tuned already, and no longer build with that patch "
+          "undone: {}\nRemove plan.json from the output folder to be judged "
+          "against them as they are; the two errors then add up.",
+          Standard.Failure);
+  }
   for (const std::string &Command :
        llvm::concat<const std::string>(Request.Runs, Request.Checks)) {
     Display.step("running the original: " + Command);
-    Lab.Inputs.push_back(AMP_TRY(
-        takeBaseline(Space, Lab.OriginalBuild, Command, Request.Wanted)));
+    Inputs.push_back(
+        AMP_TRY(takeBaseline(Space, Standard, Command, Request.Wanted)));
   }
-  AMP_CHECK(checkRulesApply(Lab.Inputs));
-  AMP_CHECK(Lab.profile());
-  return Lab;
+  return checkRulesApply(Inputs);
 }
 
 Error Trials::addTimer(const std::string &Name) {
@@ -90,34 +113,73 @@ Error Trials::addTimer(const std::string &Name) {
   return Error::success();
 }
 
-Error Trials::profile() {
-  Display.step("building with shadow values");
-  Profiler Shadowed = AMP_TRY(Profiler::create(
-      Space, {.ExactHistograms = Request.ExactHistograms, .Reference = true}));
-  ++Builds;
-  bool NeedsReference = Request.Aim == Goal::Accuracy;
-  for (auto [Position, Base] : llvm::enumerate(Inputs)) {
-    bool Steers = Position < Request.Runs.size();
-    Results Own = Base.Results.original();
-    if (Steers || NeedsReference) {
-      Display.step("profiling: " + Base.Command);
-      RunOptions Run = instrumentedRunOf(Base);
-      Results Reference =
-          AMP_TRY(Steers ? Shadowed.run(Run) : Shadowed.runUnrecorded(Run));
-      if (Reference.Ending.How != Exit::Exited)
-        return fail("with shadow values, `{}` {}", Base.Command,
-                    describeFailure(Reference));
-      if (Request.Aim == Goal::Accuracy)
-        AMP_CHECK(Base.Results.aimAt(Reference));
-      else
-        Base.Results.learnRoundOff(Reference);
-      NeedsReference |= hasRoundOff(Base);
-    }
-    OriginalVerdicts.push_back(Request.Aim == Goal::Speed
-                                   ? Verdict()
-                                   : AMP_TRY(judgeRun(Space, Base, Own)));
+/// Builds the tool if this is its first run.
+Expected<Results> Trials::runShadowed(std::optional<Profiler> &Tool,
+                                      const SourceTexts &Changes,
+                                      const Baseline &Base, bool Records) {
+  if (!Tool) {
+    Display.step("building with shadow values");
+    Tool = AMP_TRY(
+        Profiler::create(Space, {.ExactHistograms = Request.ExactHistograms,
+                                 .Reference = true,
+                                 .Changes = Changes}));
+    ++Builds;
   }
-  Seen = Shadowed.profile();
+  Display.step("profiling: " + Base.Command);
+  RunOptions Options = instrumentedRunOf(Base);
+  Results Run =
+      AMP_TRY(Records ? Tool->run(Options) : Tool->runUnrecorded(Options));
+  if (Run.Ending.How != Exit::Exited)
+    return fail("with shadow values, `{}` {}", Base.Command,
+                describeFailure(Run));
+  return Run;
+}
+
+Error Trials::profile() {
+  size_t Runs = Request.Runs.size();
+  std::string ProfileKey =
+      Earlier->profileKey(llvm::ArrayRef(Inputs).take_front(Runs));
+  std::optional<Profile> Known = Earlier->findProfile(ProfileKey);
+  // Tuned sources have lost digits that their shadows cannot bring back.
+  bool IsTuned = !Request.FirstOriginal.empty();
+  std::optional<Profiler> Present, First;
+  bool NeedsReference = Request.Aim == Goal::Accuracy, AllSucceeded = true;
+  for (auto [Position, Base] : llvm::enumerate(Inputs)) {
+    if (Position >= Runs && !NeedsReference)
+      break;
+    std::string Key = Earlier->referenceKey(Base);
+    std::optional<Results> Reference = Earlier->findResults(Key);
+    if (Position < Runs && !Known) {
+      Results Run = AMP_TRY(runShadowed(Present, {}, Base, /*Records=*/true));
+      AllSucceeded &= Run.Ending.succeeded();
+      if (!IsTuned)
+        Reference = std::move(Run);
+    }
+    if (!Reference)
+      Reference =
+          AMP_TRY(runShadowed(IsTuned ? First : Present, Request.FirstOriginal,
+                              Base, /*Records=*/false));
+    Earlier->keep(Key, *Reference);
+    if (Position + 1 == Runs && !Known && AllSucceeded)
+      Earlier->keep(ProfileKey, Present->profile());
+    if (Request.Aim == Goal::Accuracy)
+      AMP_CHECK(Base.Results.aimAt(*Reference));
+    else
+      Base.Results.learnRoundOff(*Reference);
+    NeedsReference |= hasRoundOff(Base);
+  }
+  Seen = Known ? *Known : Present->profile();
+  return Error::success();
+}
+
+Error Trials::judgeOriginal() {
+  for (const Baseline &Base : Inputs) {
+    Verdict &Judged = OriginalVerdicts.emplace_back();
+    if (!Request.FirstOriginal.empty())
+      Judged = AMP_TRY(tryCandidate(Space, OriginalBuild, Base));
+    else if (Request.Aim == Goal::Accuracy)
+      Judged = AMP_TRY(judgeRun(Space, Base, Base.Results.original()));
+  }
   return Error::success();
 }
 
@@ -170,36 +232,72 @@ Expected<Verdict> Trials::perturb(const std::vector<SiteId> &Loads,
   return Known->second = AMP_TRY(judgeRun(Space, Base, Disturbed));
 }
 
+Expected<Build> Trials::buildOf(Candidate &Tried) {
+  if (Tried.Edits.empty())
+    return OriginalBuild;
+  if (Tried.Built)
+    return *Tried.Built;
+  // The first takes the most offers, and is timed even if it fails. Any other
+  // is made again from cached objects, should it be needed after all.
+  constexpr size_t MostTrees = 12;
+  for (size_t Index = Holders.size(); Index-- > 1;)
+    if (!Holders[Index]->Veto.empty() ||
+        (Index == 1 && Holders.size() >= MostTrees)) {
+      Holders[Index]->Built.reset();
+      Holders.erase(Holders.begin() + Index);
+    }
+  Display.step(fmt::format("trying a candidate of {} edit{} (build {})",
+                           Tried.Edits.size(),
+                           Tried.Edits.size() == 1 ? "" : "s", Builds + 1));
+  Tried.Built = AMP_TRY(build(Tried.Edits, BuildMode::Harness));
+  Holders.push_back(&Tried);
+  return *Tried.Built;
+}
+
+Expected<std::optional<Verdict>> Trials::runOn(Candidate &Tried, size_t Input) {
+  Build Built = AMP_TRY(buildOf(Tried));
+  std::vector<Warning> Added =
+      newWarnings(OriginalBuild.Warnings, Built.Warnings);
+  if (Built.succeeded() && !Added.empty()) {
+    Tried.Veto = "the compiler has a new warning: " + Added.front().str();
+    return std::nullopt;
+  }
+  Verdict Judged = AMP_TRY(tryCandidate(Space, Built, Inputs[Input]));
+  if (Judged.passed() && !Tried.UntestedLoads.empty())
+    if (Verdict Rounded = AMP_TRY(perturb(Tried.UntestedLoads, Input));
+        !Rounded.passed()) {
+      Judged.Veto = "on values that float must round, " + Rounded.Veto;
+      Judged.RanThrough = Rounded.RanThrough;
+    }
+  return Judged;
+}
+
 Error Trials::judge(Candidate &Tried, size_t Count) {
   while (Tried.Veto.empty() && Tried.Verdicts.size() < Count) {
     size_t Input = Tried.Verdicts.size();
-    Verdict Judged = AMP_TRY(tryCandidate(Space, Tried.Built, Inputs[Input]));
-    if (Judged.passed() && !Tried.UntestedLoads.empty())
-      if (Verdict Rounded = AMP_TRY(perturb(Tried.UntestedLoads, Input));
-          !Rounded.passed())
-        Judged.Veto = "on values that float must round, " + Rounded.Veto;
-    if (!Judged.passed())
-      Tried.Veto = Inputs.size() > 1 ? fmt::format("{} (`{}`)", Judged.Veto,
+    std::optional<std::string> Key = Earlier->verdictKey(
+        Inputs[Input], AMP_TRY(applyEdits(Original, Tried.Edits)),
+        Tried.UntestedLoads);
+    std::optional<Verdict> Judged =
+        Key && !Tried.Built ? Earlier->findVerdict(*Key) : std::nullopt;
+    Tried.IsRemembered |= Judged.has_value();
+    if (!Judged) {
+      Judged = AMP_TRY(runOn(Tried, Input));
+      if (!Judged)
+        break;
+      if (Key)
+        Earlier->keep(*Key, *Judged);
+    }
+    if (!Judged->passed())
+      Tried.Veto = Inputs.size() > 1 ? fmt::format("{} (`{}`)", Judged->Veto,
                                                    Inputs[Input].Command)
-                                     : Judged.Veto;
-    Tried.Verdicts.push_back(std::move(Judged));
+                                     : Judged->Veto;
+    Tried.Verdicts.push_back(std::move(*Judged));
   }
   return Error::success();
 }
 
 Error Trials::steer(Candidate &Tried) {
-  if (!Tried.Veto.empty() || !Tried.Verdicts.empty())
-    return Error::success();
-  Display.step(fmt::format("trying a candidate of {} edit{} (build {})",
-                           Tried.Edits.size(),
-                           Tried.Edits.size() == 1 ? "" : "s", Builds + 1));
-  Tried.Built = Tried.Edits.empty()
-                    ? OriginalBuild
-                    : AMP_TRY(build(Tried.Edits, BuildMode::Harness));
-  std::vector<Warning> Added =
-      newWarnings(OriginalBuild.Warnings, Tried.Built.Warnings);
-  if (Tried.Built.succeeded() && !Added.empty())
-    Tried.Veto = "the compiler has a new warning: " + Added.front().str();
   return judge(Tried, Request.Runs.size());
 }
 
@@ -210,9 +308,20 @@ Error Trials::qualify(Candidate &Finalist) {
 }
 
 Error Trials::verifyAsIs(Candidate &Winner) {
+  // Memory may guide the search, but is no evidence.
+  if (std::exchange(Winner.IsRemembered, false)) {
+    AMP_TRY(buildOf(Winner));
+    Winner.Verdicts.clear();
+    AMP_CHECK(judge(Winner, Inputs.size()));
+    if (!Winner.Veto.empty())
+      return Error::success();
+  }
   Display.step("verifying the patch as it is");
-  if (!PlainOriginal)
-    PlainOriginal = AMP_TRY(build({}, BuildMode::Plain));
+  if (!PlainOriginal) {
+    PlainOriginal = AMP_TRY(Space.requireBuild(
+        {.Changes = Request.FirstOriginal, .Mode = BuildMode::Plain}));
+    ++Builds;
+  }
   Build Plain = AMP_TRY(build(Winner.Edits, BuildMode::Plain));
   for (const Baseline &Base : Inputs)
     if (Winner.Veto.empty())
@@ -245,13 +354,14 @@ Error Trials::requireEvidence(const Candidate &Winner) {
               "they cannot verify it; have the program print what it computes");
 }
 
-Expected<std::string> Trials::fingerprintOf(const Candidate &Tried) {
+Expected<std::string> Trials::fingerprintOf(Candidate &Tried) {
   if (!Tried.Veto.empty())
     return Tried.Veto;
+  Build Built = AMP_TRY(buildOf(Tried));
   std::string Digests;
   for (const Baseline &Base : Inputs) {
-    Results Run = AMP_TRY(Space.run(
-        Tried.Built, {Base.Command, RunMode::Accuracy, Base.timeLimit()}));
+    Results Run = AMP_TRY(
+        Space.run(Built, {Base.Command, RunMode::Accuracy, Base.timeLimit()}));
     for (const auto &[Name, Bytes] : Run.Streams)
       Digests += digestOf(Bytes);
   }
@@ -262,18 +372,18 @@ Expected<std::vector<std::optional<SpeedUp>>>
 Trials::time(llvm::ArrayRef<Candidate *> Tried,
              std::vector<std::string> Commands) {
   // One that crashed or printed other words did not do the same work.
-  llvm::SetVector<const Candidate *> Timed;
-  for (const Candidate *Each : Tried)
+  llvm::SetVector<Candidate *> Timed;
+  for (Candidate *Each : Tried)
     if (!Each->Verdicts.empty() && std::isfinite(Each->error()))
       Timed.insert(Each);
   std::vector<std::optional<SpeedUp>> Speeds(Tried.size());
   if (Timed.empty())
     return Speeds;
 
-  Display.step("timing: " + llvm::join(Commands, "; "));
   std::vector<Build> Built;
-  for (const Candidate *Each : Timed)
-    Built.push_back(Each->Built);
+  for (Candidate *Each : Timed)
+    Built.push_back(AMP_TRY(buildOf(*Each)));
+  Display.step("timing: " + llvm::join(Commands, "; "));
   std::vector<SpeedUp> Measured =
       AMP_TRY(measureSpeedUps(Space, OriginalBuild, Built,
                               {.Commands = std::move(Commands),

@@ -1,6 +1,7 @@
-// Builds, runs and judges candidates, each at most once.
+// Builds, runs and judges candidates, and none that an earlier tune has judged.
 #pragma once
 
+#include "Memory.h"
 #include "amp/emit/Printer.h"
 #include "amp/profile/Profiler.h"
 #include "amp/search/Tune.h"
@@ -13,7 +14,10 @@ struct Candidate {
   std::vector<Edit> Edits;
   /// Why it is not acceptable; empty while nothing speaks against it.
   std::string Veto;
-  Build Built;
+  /// Empty if it was judged from memory, or has been freed.
+  std::optional<Build> Built;
+  /// Whether a verdict comes from an earlier tune.
+  bool IsRemembered = false;
   /// One for each input that it has been run on: the runs, then the checks.
   std::vector<Verdict> Verdicts;
   std::vector<SiteId> UntestedLoads;
@@ -41,7 +45,7 @@ public:
   Error requireEvidence(const Candidate &Winner);
 
   /// Equal for two candidates if they print the same, or fail alike.
-  Expected<std::string> fingerprintOf(const Candidate &Tried);
+  Expected<std::string> fingerprintOf(Candidate &Tried);
   /// Against the original; nothing for one that does not run through.
   Expected<std::vector<std::optional<SpeedUp>>>
   time(llvm::ArrayRef<Candidate *> Tried, std::vector<std::string> Commands);
@@ -62,7 +66,16 @@ private:
       : Space(Space), Request(Request), Extract(Extract), Display(Display) {}
 
   Error addTimer(const std::string &Name);
+  Error takeBaselines();
+  Expected<Results> runShadowed(std::optional<Profiler> &Tool,
+                                const SourceTexts &Changes,
+                                const Baseline &Base, bool Records);
   Error profile();
+  Error judgeOriginal();
+  /// Builds it, unless it still has its tree.
+  Expected<Build> buildOf(Candidate &Tried);
+  /// Nothing if the build has given it a veto.
+  Expected<std::optional<Verdict>> runOn(Candidate &Tried, size_t Input);
   Expected<Build> build(std::vector<Edit> Edits, BuildMode Mode);
   Error judge(Candidate &Tried, size_t Count);
   Expected<Verdict> perturb(const std::vector<SiteId> &Loads, size_t Input);
@@ -74,6 +87,9 @@ private:
 
   Build OriginalBuild;
   std::optional<Build> PlainOriginal;
+  std::optional<Memory> Earlier;
+  /// Those that have a tree, in the order of their builds.
+  std::vector<Candidate *> Holders;
   std::vector<Edit> TimerEdits;
   std::map<std::vector<Edit>, Candidate> Candidates;
   /// Those that the passes refused, which have no edits to be known by.

@@ -51,7 +51,8 @@ Tuner::Tuner(Trials &Lab, const TuneRequest &Request)
   if (!llvm::all_of(Lab.OriginalVerdicts, std::mem_fn(&Verdict::passed)))
     Wanted = Direction::MoreAccurate;
   for (const Strategy &Each : allStrategies())
-    if (Each.Propose && (Request.Strategies.empty() || llvm::is_contained(Request.Strategies, Each.Name))) {
+    if (Each.Propose && (Request.Strategies.empty() ||
+                         llvm::is_contained(Request.Strategies, Each.Name))) {
       Offers More = Each.Propose({Lab.Original, Lab.Seen, Lab.Timed}, Wanted);
       for (Offer &One : More.Open)
         // Widening is safe unseen, and a typedef takes its users along.
@@ -344,6 +345,9 @@ Expected<Tuned> tune(Workspace &Space, const TuneRequest &Request,
   Found.Tolerance = Request.Wanted.Tolerance;
   Found.TimedFunction = Request.TimedFunction;
   Found.Builds = Lab.Builds;
+  if (!Request.FirstOriginal.empty())
+    Found.InheritedError =
+        std::ranges::max(Lab.OriginalVerdicts, {}, &Verdict::Error).Error;
   Found.Seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - Start)
           .count();

@@ -1,5 +1,6 @@
 #include "amp/strategy/Plan.h"
 
+#include <llvm/Support/JSON.h>
 #include <nlohmann/json.hpp>
 
 namespace amp {
@@ -10,13 +11,42 @@ using Json = nlohmann::ordered_json;
 constexpr std::string_view FormatName = "amp-plan";
 constexpr unsigned Version = 1;
 
+Json describe(const Lineage &Past) {
+  Json Files = Json::object();
+  for (const auto &[Name, File] : Past.Files) {
+    bool IsText = llvm::json::isUTF8(File.FirstText);
+    Files[Name] = {
+        {"encoding", IsText ? "utf-8" : "hex"},
+        {"text", IsText ? File.FirstText : llvm::toHex(File.FirstText)},
+        {"versions", File.Versions},
+        {"addedLines", File.AddedLines}};
+  }
+  return {{"files", Files}, {"lost", Past.Lost}};
+}
+
+Expected<Lineage> lineageOf(const Json &Saved) {
+  Lineage Past;
+  Saved.at("lost").get_to(Past.Lost);
+  for (const auto &[Name, File] : Saved.at("files").items()) {
+    FileHistory &Read = Past.Files[Name];
+    File.at("text").get_to(Read.FirstText);
+    if (File.at("encoding") == "hex" &&
+        !llvm::tryGetFromHex(std::string(Read.FirstText), Read.FirstText))
+      return fail("the text of {} is not in hex", Name);
+    File.at("versions").get_to(Read.Versions);
+    File.at("addedLines").get_to(Read.AddedLines);
+  }
+  return Past;
+}
+
 } // namespace
 
 std::string toJson(const Plan &Made) {
   Json Whole = {{"format", FormatName},
                 {"version", Version},
                 {"sources", Made.Sources},
-                {"choices", Json::array()}};
+                {"choices", Json::array()},
+                {"firstOriginal", describe(Made.Past)}};
   for (const auto &[Strategy, Action, Subject] : Made.Chosen)
     Whole["choices"].push_back(
         {{"strategy", Strategy}, {"action", Action}, {"subject", Subject}});
@@ -35,6 +65,8 @@ Expected<Plan> readPlan(const Path &File) try {
   for (const Json &Each : Whole.at("choices").get<std::vector<Json>>())
     Read.Chosen.insert(
         {Each.at("strategy"), Each.at("action"), Each.at("subject")});
+  if (Whole.contains("firstOriginal"))
+    Read.Past = AMP_TRY(lineageOf(Whole["firstOriginal"]));
   return Read;
 } catch (const Json::exception &Fault) {
   return fail("{} is a damaged plan ({}); make a new one with `amp-rewrite "

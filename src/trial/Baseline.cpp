@@ -40,7 +40,10 @@ bool holdsNumber(llvm::StringRef Bytes, llvm::StringRef Number) {
 }
 
 Verdict notBuilt(const Build &Candidate) {
-  return {HUGE_VAL, "build", Candidate.Failure};
+  return {.Error = HUGE_VAL,
+          .WorstField = "build",
+          .Veto = Candidate.Failure,
+          .RanThrough = false};
 }
 
 } // namespace

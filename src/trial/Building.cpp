@@ -8,6 +8,7 @@
 #include <llvm/BinaryFormat/Magic.h>
 
 #include <ctime>
+#include <random>
 
 namespace amp {
 namespace {
@@ -19,6 +20,7 @@ struct Attempt {
   /// What the build and the changes wrote, by name from the root.
   std::vector<std::string> Written;
   std::set<Path> LinkInputs;
+  std::vector<CompiledUnit> Compiles;
 };
 
 /// Copies the files to the root with every source newer than anything else, so
@@ -81,9 +83,15 @@ Expected<std::string> runBuildCommand(Workspace::State &Space,
                           Options.Mode,
                           Options.Settings,
                           Options.CompileArguments,
-                          Options.LinkArguments}));
+                          Options.LinkArguments,
+                          Space.Compiles}));
   auto Withdraw = llvm::make_scope_exit([&] { removeTree(Where.request()); });
 
+  if (!Options.Changes.empty() && Options.Mode != BuildMode::Instrumented &&
+      Options.CompileArguments.empty() && Space.Compiles.size() > 1) {
+    std::string CompileAhead = shellWord(Where.launcher().native());
+    AMP_TRY(Space.execute(AMP_TRY(capturingCommand(Space, CompileAhead))));
+  }
   ShellCommand What =
       AMP_TRY(capturingCommand(Space, Space.Options.BuildCommand));
   Exit Ending = AMP_TRY(Space.execute(What));
@@ -104,11 +112,14 @@ void gatherUnits(const Path &Root, const std::vector<ShimRecord> &Records,
   using Identity = std::tuple<Path, Path, Path, Words, bool>;
   std::map<Identity, Compilation> Units;
   std::set<Warning> Warnings;
+  std::set<std::string> Objects;
   for (const ShimRecord &Record : Records)
-    for (const auto &[Unit, Digest, Diagnostics] : Record.Units) {
+    for (const auto &[Unit, Digest, Diagnostics, Command, Inputs] :
+         Record.Units) {
       // A source that is gone was some script's test of the compiler.
       if (!isRegularFile(Unit.Source))
         continue;
+      Objects.insert(Inputs + Digest);
       Identity Key = {Unit.Source, Unit.Directory, Unit.Compiler, Unit.Flags,
                       Unit.IsCxx};
       Units.try_emplace(Key, Unit).first->second.InSharedLibrary |=
@@ -121,6 +132,7 @@ void gatherUnits(const Path &Root, const std::vector<ShimRecord> &Records,
     }
   llvm::append_range(Made.Units, llvm::make_second_range(Units));
   llvm::append_range(Made.Warnings, Warnings);
+  Made.Fingerprint = keyOf(Words(Objects.begin(), Objects.end()));
 }
 
 Expected<Attempt> attempt(const SharedState &Space, const Snapshot &Files,
@@ -134,7 +146,8 @@ Expected<Attempt> attempt(const SharedState &Space, const Snapshot &Files,
   Snapshot Fresh = takeSnapshot(Root);
   AMP_CHECK(writeChanges(Root, Options.Changes));
   if (Options.Mode != BuildMode::Plain) {
-    Tree->Stamp = digestOf(Tree->Folder.native());
+    Tree->Stamp = digestOf(
+        fmt::format("{} {}", Tree->Folder.native(), std::random_device()()));
     AMP_CHECK(writeStampedHarness(Where.harness(), Tree->Stamp));
   }
 
@@ -148,6 +161,7 @@ Expected<Attempt> attempt(const SharedState &Space, const Snapshot &Files,
       return fail("{}", Record.Refusal);
     if (isRegularFile(Record.Linked))
       Binaries.insert(Record.Linked);
+    llvm::append_range(Result.Compiles, Record.Units);
     Result.LinkInputs.insert(Record.LinkInputs.begin(),
                              Record.LinkInputs.end());
   }
@@ -244,6 +258,13 @@ Expected<Build> Workspace::build(const BuildOptions &Options) {
                 "give a command that compiles and links the program with gcc "
                 "or clang, named as cc, gcc, g++, clang or the like",
                 Shared->Options.BuildCommand);
+  if (!Shared->HasBuilt) {
+    Shared->Compiles = std::move(Result.Compiles);
+    // The largest first, so that no core is left alone with it at the end.
+    std::ranges::sort(Shared->Compiles, std::greater(), [](auto &Each) {
+      return stateOf(Each.Unit.Source).value_or(FileState()).Size;
+    });
+  }
   Shared->HasBuilt = true;
   AMP_CHECK(activate(Made));
   for (const auto &[Name, Text] : Options.Changes)

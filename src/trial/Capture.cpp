@@ -9,12 +9,13 @@ namespace amp {
 
 // NOLINTBEGIN(readability-identifier-naming)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScratchLayout, Scratch, Directory)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShimRequest, Where, TemporaryFolders, Mode,
-                                   Settings, CompileArguments, LinkArguments)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Compilation, Compiler, Directory, Source,
                                    Flags, IsCxx, SourceAsTyped)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompiledUnit, Unit, ObjectDigest,
-                                   Diagnostics)
+                                   Diagnostics, Command, Identity)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShimRequest, Where, TemporaryFolders, Mode,
+                                   Settings, CompileArguments, LinkArguments,
+                                   Ahead)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShimRecord, Units, Linked, LinkInputs,
                                    SharedObjects, Refusal)
 // NOLINTEND(readability-identifier-naming)

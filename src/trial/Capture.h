@@ -7,6 +7,17 @@
 
 namespace amp {
 
+struct CompiledUnit {
+  Compilation Unit;
+  /// By which a link is seen to use it, wherever the object was moved.
+  std::string ObjectDigest;
+  std::string Diagnostics;
+  /// Without the compiler, the stage and the outputs.
+  Words Command;
+  /// As in `CompileProducts`.
+  std::string Identity;
+};
+
 /// What the shims are to do in the build that is running.
 struct ShimRequest {
   ScratchLayout Where;
@@ -16,13 +27,8 @@ struct ShimRequest {
   std::string Settings;
   Words CompileArguments;
   Words LinkArguments;
-};
-
-struct CompiledUnit {
-  Compilation Unit;
-  /// By which a link is seen to use it, wherever the object was moved.
-  std::string ObjectDigest;
-  std::string Diagnostics;
+  /// What the launcher compiles if it is given no arguments.
+  std::vector<CompiledUnit> Ahead;
 };
 
 /// What one call of a compiler did.

@@ -5,13 +5,18 @@
 
 #include <csignal>
 #include <fcntl.h>
+#include <random>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 namespace amp {
 namespace {
+
+/// Begins the name of the file that says whose a scratch folder is.
+constexpr std::string_view OwnerMark = "owner-";
 
 // Signal handlers can only reach globals.
 struct {
@@ -65,12 +70,16 @@ void removeFoldersAtEnd() {
   // Whoever waits for our descriptors to close should not wait for this one.
   dup2(Watch.Folders[0], STDIN_FILENO);
   closefrom(STDERR_FILENO + 1);
-  std::vector<Path> Folders;
+  std::vector<std::pair<Path, std::string>> Folders;
   char Name[PATH_MAX];
-  for (ssize_t Size; (Size = read(STDIN_FILENO, Name, sizeof Name)) > 0;)
-    Folders.emplace_back(Name, Name + Size);
-  for (const Path &Folder : Folders)
-    removeTree(Folder);
+  for (ssize_t Size; (Size = read(STDIN_FILENO, Name, sizeof Name)) > 0;) {
+    auto [Folder, Owner] = llvm::StringRef(Name, Size).rsplit('\n');
+    Folders.emplace_back(Folder.str(), Owner.str());
+  }
+  // One that is gone may have left its name to another process.
+  for (const auto &[Folder, Owner] : Folders)
+    if (isRegularFile(Folder / Owner))
+      removeTree(Folder);
 }
 
 Error startWatch() {
@@ -104,15 +113,33 @@ Expected<pid_t> forkHelper(llvm::function_ref<void(int Lifeline)> Job) {
   return forkDetached([&] { Job(Watch.Lifeline[0]); });
 }
 
-Expected<Path> createScratchFolder(const Path &Parent) {
+Expected<Path> createScratchFolder(const Path &Parent,
+                                   std::string_view Purpose) {
   AMP_CHECK(startWatch());
   std::string Name = Parent / "amp-rewrite-XXXXXX";
-  if (!mkdtemp(Name.data()))
+  std::string Usual =
+      Parent / fmt::format("amp-rewrite-{:.8}",
+                           digestOf(fmt::format("{} {}", getuid(), Purpose)));
+  if (mkdir(Usual.c_str(), S_IRWXU) == 0)
+    Name = Usual;
+  else if (!mkdtemp(Name.data()))
     return fail("cannot make a scratch folder in {}: {}; set TMPDIR to a "
                 "folder that can be written",
                 Parent.string(), llvm::sys::StrError());
-  send(Watch.Folders[1], Name.data(), Name.size(), MSG_NOSIGNAL);
+  std::random_device Random;
+  std::string Owner = fmt::format("{}{}-{}", OwnerMark, Random(), Random());
+  AMP_CHECK(writeFile(Path(Name) / Owner, ""));
+  std::string Message = Name + '\n' + Owner;
+  send(Watch.Folders[1], Message.data(), Message.size(), MSG_NOSIGNAL);
   return Path(Name);
+}
+
+void removeScratchFolder(const Path &Folder) {
+  // The owner's mark goes last, in case we are killed meanwhile.
+  for (const Path &Entry : entriesOf(Folder))
+    if (!Entry.filename().native().starts_with(OwnerMark))
+      removeTree(Entry);
+  removeTree(Folder);
 }
 
 } // namespace amp

@@ -17,6 +17,11 @@ namespace amp {
 Expected<pid_t> forkHelper(llvm::function_ref<void(int Lifeline)> Job);
 
 /// Makes a new folder in `Parent`, to be removed when we end at the latest.
-Expected<Path> createScratchFolder(const Path &Parent);
+/// Its name is that of the last one for `Purpose`, unless that is still in use,
+/// so that what holds a path into it can be cached.
+Expected<Path> createScratchFolder(const Path &Parent,
+                                   std::string_view Purpose);
+
+void removeScratchFolder(const Path &Folder);
 
 } // namespace amp

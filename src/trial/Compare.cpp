@@ -209,7 +209,10 @@ Verdict compareRuns(const Judge::State &Known, const Results &Wanted,
 Verdict compareEndings(const Results &Wanted, const Results &Got) {
   if (Got.Ending.How != Wanted.Ending.How ||
       Got.Ending.Code != Wanted.Ending.Code)
-    return mismatch("exit status", "the run " + Got.Ending.str());
+    return {.Error = HUGE_VAL,
+            .WorstField = "exit status",
+            .Veto = "the run " + Got.Ending.str(),
+            .RanThrough = false};
   return {};
 }
 

@@ -143,6 +143,13 @@ Error mirrorSurroundings(const ScratchLayout &Where) {
   return Error::success();
 }
 
+Error attachCache(const ScratchLayout &Where, const Path &Folder) {
+  std::error_code Ignored;
+  fs::create_directories(Folder, Ignored);
+  fs::create_directories(Where.mountedCache(), Ignored);
+  return makeLink(Folder, Where.lastingCache());
+}
+
 std::optional<Path> findStrayFile(const ScratchLayout &Where) {
   std::error_code Ignored;
   for (Path Kept = Where.root(); Kept != Where.mirror();
@@ -155,6 +162,7 @@ std::optional<Path> findStrayFile(const ScratchLayout &Where) {
 
 std::vector<Mount> shieldingMounts(const ScratchLayout &Where) {
   return {
+      {Where.lastingCache(), Where.mountedCache()},
       {Where.root(), Where.Directory},
       {"/", Where.readOnlyOutside(), /*ReadOnly=*/true},
       {Where.readOnlyOutside().parent_path(), Where.outside().parent_path()}};

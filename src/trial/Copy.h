@@ -18,6 +18,9 @@ Expected<Snapshot> makePristineCopy(const ScratchLayout &Where, Snapshot Files,
 /// Makes the ancestors of the root, so that `../common` is still found.
 Error mirrorSurroundings(const ScratchLayout &Where);
 
+/// Gives the shims their way to the lasting cache.
+Error attachCache(const ScratchLayout &Where, const Path &Folder);
+
 /// A file that a command has made beside the root or one of its ancestors.
 std::optional<Path> findStrayFile(const ScratchLayout &Where);
 

@@ -36,7 +36,12 @@ struct ScratchLayout {
   /// Exists once a build has precompiled a header.
   Path precompiledMark() const { return Scratch / "precompiled"; }
   Path harness() const { return Scratch / "libamp-harness.a"; }
+  /// Objects that are good for this workspace alone.
   Path cache() const { return Scratch / "cache"; }
+  /// A link to the cache that outlasts it. Our mounts would hide that with the
+  /// user's tree, so they put a mount of it in the link's place.
+  Path lastingCache() const { return Scratch / "gate/cache"; }
+  Path mountedCache() const { return Scratch / "read-only/cache"; }
   /// Our commands' TMPDIR.
   Path temporary() const { return Scratch / "tmp"; }
 };

@@ -41,7 +41,8 @@ bool isCacheable(const Words &Flags) {
   return llvm::none_of(Flags, [](llvm::StringRef Flag) {
     for (const char *Part :
          {"profile", "coverage", "save-temps", "split-dwarf", "-fstack-usage",
-          "-fdump", "-fopt-info", "-fmodule", "-include-pch", "-MJ"})
+          "-fdump", "-fopt-info", "-fmodule", "-include-pch", "-MJ", "-fplugin",
+          "-specs", "-fsanitize-ignorelist", "-fsanitize-blacklist"})
       if (Flag.contains(Part) && !Flag.starts_with("-I"))
         return true;
     return false;
@@ -55,7 +56,8 @@ std::optional<CompileProducts> findInCache(const Path &Cache,
     std::string Depfile = readOrEmpty(Entry / "depfile");
     if (!Depfile.empty() && Entry.filename() == Namer.nameFor(Depfile))
       return CompileProducts{readOrEmpty(Entry / "object"), Depfile,
-                             readOrEmpty(Entry / "diagnostics")};
+                             readOrEmpty(Entry / "diagnostics"),
+                             readOrEmpty(Entry / "identity")};
   }
   return std::nullopt;
 }
@@ -69,6 +71,7 @@ Error addToCache(const Path &Cache, const Words &Command,
   Path Entry = shelfOf(Cache, Command) / EntryNamer().nameFor(Products.Depfile);
   AMP_CHECK(writeFile(Entry / "object", Products.Object));
   AMP_CHECK(writeFile(Entry / "diagnostics", Products.Diagnostics));
+  AMP_CHECK(writeFile(Entry / "identity", Products.Identity));
   // Last, as it marks the entry complete.
   return writeFile(Entry / "depfile", Products.Depfile);
 }

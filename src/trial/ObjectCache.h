@@ -11,6 +11,8 @@ struct CompileProducts {
   std::string Object;
   std::string Depfile;
   std::string Diagnostics;
+  /// Names all that went in, the compiler too; empty if that is not known.
+  std::string Identity;
 };
 
 /// False if the flags make the compiler read or write files that a depfile

@@ -2,9 +2,8 @@
 // cached or instrumented by itself.
 
 #include "amp/trial/Shim.h"
-#include "Capture.h"
+#include "Compile.h"
 #include "Linking.h"
-#include "ObjectCache.h"
 #include "Redirect.h"
 #include "Tree.h"
 
@@ -45,22 +44,6 @@ void takeShimsOffPath(const ScratchLayout &Where) {
   setenv("PATH", llvm::join(Kept, ":").c_str(), true);
 }
 
-/// Gives the exit status. Standard error goes to the file, if one is named.
-Expected<int> execute(const Path &Compiler, const Words &Arguments,
-                      const Path &Errors = {}) {
-  std::vector<StringRef> Line = {Compiler.native()};
-  llvm::append_range(Line, Arguments);
-  std::optional<StringRef> Streams[3];
-  if (!Errors.empty())
-    Streams[2] = Errors.native();
-  std::string Problem;
-  int Status = llvm::sys::ExecuteAndWait(Compiler.native(), Line, std::nullopt,
-                                         Streams, 0, 0, &Problem);
-  if (Status < 0)
-    return fail("{}: {}", Compiler.string(), Problem);
-  return Status;
-}
-
 /// Whether a build system is only trying out the compiler.
 bool isProbe(const CompilerLine &Line) {
   std::string Here = resolved(".");
@@ -87,8 +70,7 @@ public:
        const Instrumenter &Instrument)
       : Request(std::move(Request)), Where(this->Request.Where),
         Compiler(std::move(Compiler)), Line(std::move(Line)),
-        Instrument(Instrument),
-        Temporary(Where.temporary() / fmt::format("shim-{}", getpid())) {}
+        Instrument(Instrument), Temporary(ownFolder(Where)) {}
 
   Expected<int> run();
   const ShimRecord &record() const { return Record; }
@@ -99,13 +81,10 @@ private:
   Error refuse(std::string Reason);
   Error checkOutput(const Path &Output);
   Error checkReads(const Compilation &Unit, const std::string &Depfile);
-  Expected<int> produce(const Words &Arguments, CompileProducts &Products);
   Expected<int> produceInstrumented(const Compilation &Unit, Words Original,
                                     const Replacement &Instead,
                                     const Path &Object,
                                     CompileProducts &Products);
-  Expected<int> producePlain(Words Command, const Path &Object,
-                             CompileProducts &Products);
   Expected<int> compile(const Argument &Source, const Path &Object,
                         const Path &Target);
   Expected<int> compileOnly();
@@ -188,24 +167,13 @@ Error Shim::checkReads(const Compilation &Unit, const std::string &Depfile) {
   return Error::success();
 }
 
-/// Runs the compiler, and reads what it leaves in the temporary folder.
-Expected<int> Shim::produce(const Words &Arguments, CompileProducts &Products) {
-  Path Errors = Temporary / "errors";
-  AMP_CHECK(writeFile(Errors, ""));
-  int Status = AMP_TRY(execute(Compiler, Arguments, Errors));
-  Products.Diagnostics += AMP_TRY(readFile(Errors));
-  if (Status == 0)
-    Products.Depfile = AMP_TRY(readFile(Temporary / "depfile"));
-  return Status;
-}
-
 /// `Original` is the unit's own command, without its stage and its outputs.
 Expected<int> Shim::produceInstrumented(const Compilation &Unit, Words Original,
                                         const Replacement &Instead,
                                         const Path &Object,
                                         CompileProducts &Products) {
   Original.insert(Original.end(), {"-M", "-MF", Temporary / "depfile"});
-  if (int Status = AMP_TRY(produce(Original, Products)))
+  if (int Status = AMP_TRY(produce(Where, Compiler, Original, Products)))
     return Status;
 
   Path Source = Temporary / "instrumented" / Unit.Source.filename();
@@ -221,30 +189,7 @@ Expected<int> Shim::produceInstrumented(const Compilation &Unit, Words Original,
   Command.insert(Command.end(),
                  {"-iquote", Unit.Source.parent_path(), "-x",
                   Unit.IsCxx ? "c++" : "c", Source, "-c", "-o", Object});
-  return produce(Command, Products);
-}
-
-/// `Command` is the unit's own, without its stage and its outputs.
-Expected<int> Shim::producePlain(Words Command, const Path &Object,
-                                 CompileProducts &Products) {
-  // A depfile does not name what a precompiled header holds.
-  bool Cacheable =
-      isCacheable(Command) && !isRegularFile(Where.precompiledMark());
-  Words Key = Command;
-  Key.push_back(Compiler);
-  if (auto Known = Cacheable ? findInCache(Where.cache(), Key) : std::nullopt) {
-    Products = std::move(*Known);
-    AMP_CHECK(writeFile(Object, Products.Object));
-    return 0;
-  }
-  Command.insert(Command.end(),
-                 {"-MD", "-MF", Temporary / "depfile", "-c", "-o", Object});
-  int Status = AMP_TRY(produce(Command, Products));
-  if (Status == 0 && Cacheable) {
-    Products.Object = AMP_TRY(readFile(Object));
-    AMP_CHECK(addToCache(Where.cache(), Key, Products));
-  }
-  return Status;
+  return produce(Where, Compiler, Command, Products);
 }
 
 /// `Target` is what the user's line makes of the source: the object, or the
@@ -276,7 +221,7 @@ Expected<int> Shim::compile(const Argument &Source, const Path &Object,
   CompileProducts Products;
   int Status = AMP_TRY(
       Instead ? produceInstrumented(Unit, Command, *Instead, Object, Products)
-              : producePlain(Command, Object, Products));
+              : compileCached(Where, Compiler, Command, Object, Products));
   llvm::errs() << Products.Diagnostics;
   if (Status != 0)
     return Status;
@@ -289,7 +234,8 @@ Expected<int> Shim::compile(const Argument &Source, const Path &Object,
     AMP_CHECK(writeFile(Depfile, Products.Depfile));
   }
   Record.Units.push_back({std::move(Unit), digestOf(AMP_TRY(readFile(Object))),
-                          std::move(Products.Diagnostics)});
+                          std::move(Products.Diagnostics), std::move(Command),
+                          Products.Identity});
   return 0;
 }
 
@@ -372,16 +318,19 @@ Expected<int> Shim::run() {
 Expected<int> standIn(Words Arguments, const Instrumenter &Instrument) {
   ScratchLayout Where = {splitShimPath(ownName()).first};
   takeShimsOffPath(Where);
-  if (Arguments.empty())
-    return fail("{} needs a compiler to launch", ownName());
+  // A compiler that is a script may call a shim in its turn.
+  bool IsNested = std::getenv(AMP_INSIDE_SHIM_VARIABLE);
+  setenv(AMP_INSIDE_SHIM_VARIABLE, "1", true);
+  if (Arguments.empty()) {
+    ShimRequest Request = AMP_TRY(readRequest(Where.request()));
+    compileAhead(Request.Where, std::move(Request.Ahead));
+    return 0;
+  }
   std::string Wrapped = splitShimPath(Arguments.front()).second;
   std::string Compiler = Wrapped.empty() ? Arguments.front() : Wrapped;
   if (auto Found = llvm::sys::findProgramByName(Compiler))
     Compiler = fs::absolute(*Found);
   Arguments.erase(Arguments.begin());
-  // A compiler that is a script may call a shim in its turn.
-  bool IsNested = std::getenv(AMP_INSIDE_SHIM_VARIABLE);
-  setenv(AMP_INSIDE_SHIM_VARIABLE, "1", true);
   if (IsNested || !isRegularFile(Where.request()))
     return execute(Compiler, Arguments);
 

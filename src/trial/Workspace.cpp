@@ -1,9 +1,10 @@
-#include "Cleanup.h"
 #include "WorkspaceState.h"
 
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Regex.h>
 
-#include <ctime>
+#include <unistd.h>
 
 namespace fs = std::filesystem;
 
@@ -143,9 +144,14 @@ Expected<Workspace> Workspace::create(const WorkspaceOptions &Options) {
   if (std::error_code Ignored; !fs::is_directory(Directory, Ignored))
     return fail("{} is not a folder", Options.Directory.string());
   Path Parent = AMP_TRY(scratchParentFor(Directory));
-  ScratchLayout Where = {AMP_TRY(createScratchFolder(Parent)), Directory};
+  ScratchLayout Where = {
+      AMP_TRY(createScratchFolder(Parent, Directory.native())), Directory};
   auto Space =
       std::make_shared<State>(Options, Where, spelledName(Options.Directory));
+  Path &Lasting = Space->Options.CacheFolder;
+  Lasting = resolved(Lasting.empty() ? Where.Scratch / "lasting" : Lasting);
+  AMP_CHECK(attachCache(Where, Lasting));
+  Space->Options.Excluded.push_back(Lasting);
   for (Path &Folder : Space->Options.Excluded)
     Folder = resolved(Folder);
 
@@ -154,9 +160,9 @@ Expected<Workspace> Workspace::create(const WorkspaceOptions &Options) {
       AMP_TRY(makePristineCopy(Where, Space->UserFiles, Space->Paths));
   AMP_CHECK(mirrorSurroundings(Where));
   Space->Variables = redirectEnvironment(Where, Space->Paths);
-  // Gives every build the same `__DATE__` and `__TIME__`.
+  // Gives every build, and every cached object, one `__DATE__`: 1 January 2000.
   if (!std::getenv("SOURCE_DATE_EPOCH"))
-    Space->Variables["SOURCE_DATE_EPOCH"] = std::to_string(std::time(nullptr));
+    Space->Variables["SOURCE_DATE_EPOCH"] = "946684800";
   return Workspace(std::move(Space));
 }
 
@@ -169,6 +175,32 @@ Path Workspace::spareFolder() const {
   std::error_code Ignored;
   fs::create_directory(Folder, Ignored);
   return Folder;
+}
+
+Cache Workspace::cache() const { return {Shared->Options.CacheFolder}; }
+
+std::string Workspace::fingerprint() const {
+  std::vector<std::string> Parts = {
+      root(), Shared->Options.BuildCommand,
+      keyOfFile(llvm::sys::fs::getMainExecutable(nullptr, nullptr))};
+  auto AddFiles = [&](const Path &Top, const Snapshot &Files) {
+    for (const auto &[Name, State] : Files)
+      Parts.insert(Parts.end(),
+                   {Name, std::to_string(State.Permissions),
+                    State.Type == FileState::Regular ? keyOfFile(Top / Name)
+                                                     : State.Target});
+  };
+  AddFiles(resourcePath(""), takeSnapshot(resourcePath("")));
+  AddFiles(Shared->Where.pristine(), Shared->Pristine);
+  // These tell one terminal from another.
+  static const llvm::Regex Incidental(
+      "^(_|OLDPWD|PWD|SHLVL|STY|WINDOWID|(SSH|TERM|TMUX|XDG_SESSION)[A-Z_]*)=");
+  std::set<std::string> Variables;
+  for (char **Entry = environ; *Entry; ++Entry)
+    if (!Incidental.match(*Entry))
+      Variables.insert(*Entry);
+  llvm::append_range(Parts, Variables);
+  return keyOf(Parts);
 }
 
 bool Workspace::isUserFile(const std::string &Name) const {

@@ -1,6 +1,8 @@
 // The insides of a workspace, which building and running share.
 #pragma once
 
+#include "Capture.h"
+#include "Cleanup.h"
 #include "Copy.h"
 #include "amp/trial/Workspace.h"
 
@@ -10,7 +12,7 @@ struct Workspace::State {
   State(WorkspaceOptions Options, ScratchLayout Where, const Path &Alias)
       : Options(std::move(Options)), Where(Where), Paths(Where, Alias) {}
   State(const State &) = delete;
-  ~State() { removeTree(Where.Scratch); }
+  ~State() { removeScratchFolder(Where.Scratch); }
 
   /// A command of the user's, to be run at the root.
   Expected<ShellCommand> commandFor(const std::string &Line);
@@ -31,6 +33,8 @@ struct Workspace::State {
   Snapshot Pristine;
   /// The files that any build has written.
   std::set<std::string> Generated;
+  /// The compiles of the first build, which the others will repeat.
+  std::vector<CompiledUnit> Compiles;
   bool HasBuilt = false;
   unsigned BuildCount = 0;
   const BuildTree *Active = nullptr;

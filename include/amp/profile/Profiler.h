@@ -14,6 +14,8 @@ struct ProfilerOptions {
   bool ExactHistograms = false;
   /// The program prints its shadow values in place of its own.
   bool Reference = false;
+  /// Files to replace.
+  SourceTexts Changes;
 };
 
 /// One instrumented build, and the sum of what its runs have seen. The

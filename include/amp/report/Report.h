@@ -37,6 +37,11 @@ struct Report {
   Outcome Result = Outcome::NoWorthwhileChange;
   /// Why there is no patch, if there is none.
   std::string Explanation;
+  /// For tuned sources, which are judged against their first original: the
+  /// error that they have before this tune.
+  std::optional<double> InheritedError;
+  /// On what the results were judged against.
+  std::vector<std::string> Notes;
   std::vector<InputReport> Inputs;
   /// Each with what matters most first.
   std::vector<Remark> Changed, Stayed;

@@ -22,6 +22,8 @@ struct TuneRequest {
   /// What the user keeps, restricts to, or declares unused.
   Choices Scope;
   bool ExactHistograms = false;
+  /// For sources that are tuned already, the changes that undo that.
+  SourceTexts FirstOriginal;
 };
 
 struct Tuned {

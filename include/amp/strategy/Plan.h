@@ -2,9 +2,7 @@
 // patch. docs/formats.md has the schema of its file.
 #pragma once
 
-#include "amp/support/Files.h"
-
-#include <set>
+#include "amp/strategy/Lineage.h"
 
 namespace amp {
 
@@ -23,6 +21,8 @@ struct Plan {
   /// The digest of each file that the choices were made for.
   Digests Sources;
   Choices Chosen;
+  /// Of this plan and of those that it replaced.
+  Lineage Past;
 };
 
 std::string toJson(const Plan &Made);

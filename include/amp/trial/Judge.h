@@ -22,6 +22,8 @@ struct Verdict {
   /// The error as measured, if the field has a tolerance of its own or a
   /// command has judged. `Error` is then scaled to the common tolerance.
   std::optional<double> OwnError;
+  /// False if it did not build, or ended in another way than the original.
+  bool RanThrough = true;
 
   bool passed() const { return Veto.empty(); }
 };

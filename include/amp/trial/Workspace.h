@@ -5,6 +5,7 @@
 // elsewhere by renaming, and is swapped in when it is to run.
 #pragma once
 
+#include "amp/trial/Cache.h"
 #include "amp/trial/Compilation.h"
 #include "amp/trial/Results.h"
 #include "amp/trial/Warnings.h"
@@ -23,6 +24,8 @@ struct WorkspaceOptions {
   /// Seconds for each build, and each run that has no limit of its own; 0 for
   /// no limit.
   double Timeout = 0;
+  /// For the cache that outlasts the workspace; empty for none. It is excluded.
+  Path CacheFolder;
 };
 
 enum class BuildMode : uint8_t {
@@ -57,6 +60,8 @@ struct Build {
   std::vector<Path> Binaries;
   double Seconds = 0;
   std::shared_ptr<BuildTree> Tree;
+  /// Names what its compilers were given and what they made.
+  std::string Fingerprint;
 
   bool succeeded() const { return Failure.empty(); }
 };
@@ -92,6 +97,10 @@ public:
   const Path &directory() const;
   /// A folder outside the root for the caller's own files, such as profiles.
   Path spareFolder() const;
+  Cache cache() const;
+  /// Names all that builds and runs start from: the tree's contents and place,
+  /// the build command, the environment, and this program.
+  std::string fingerprint() const;
   /// Whether a file, named from the root, is a regular file of the user's tree
   /// that no build has written. Only those can be patched.
   bool isUserFile(const std::string &Name) const;

@@ -89,11 +89,12 @@ Error storeJudge(Options &Result, const std::string &Value) {
   return Error::success();
 }
 
-Error storeTimeout(Options &Result, const std::string &Value) {
+template <auto Member>
+Error storeSeconds(Options &Result, const std::string &Value) {
   std::optional<double> Number = finiteNumber(Value);
   if (!Number || *Number <= 0)
     return fail("'{}' is not a number of seconds > 0", Value);
-  Result.TimeoutSeconds = *Number;
+  Result.*Member = *Number;
   return Error::success();
 }
 
@@ -167,7 +168,9 @@ std::vector<OptionSpec> declareOptions() {
     {"plan", File, "FILE", "A plan.json to carry out",
      {"rewrite"}, into(&Options::PlanFile)},
     {"timeout", Number, "SECONDS", "Limits one build or run of the original",
-     All, storeTimeout},
+     All, storeSeconds<&Options::TimeoutSeconds>},
+    {"budget", Number, "SECONDS", "About how long the whole tune may take",
+     {"tune"}, storeSeconds<&Options::BudgetSeconds>},
     {"out", File, "DIR", "Where results go (default: amp-out in DIR)",
      All, into(&Options::Out)},
     {"apply", Flag, "", "Also makes the changes in DIR",

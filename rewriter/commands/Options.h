@@ -32,6 +32,7 @@ struct Options {
   std::vector<std::string> Strategies;
   /// Globs that limit what may change.
   std::vector<std::string> Kept, Only, Unused;
+  std::optional<double> BudgetSeconds;
   bool Apply = false;
 
   std::string Shadow = "fast";

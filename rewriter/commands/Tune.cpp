@@ -19,12 +19,19 @@ Expected<int> runTune(const Options &Given) {
       Given.Strategies,
       scope::choicesFor(Given.Kept, Given.Only, Given.Unused)};
   Request.FirstOriginal = Past.FirstOriginal;
+  Request.Seconds = Given.BudgetSeconds;
   Tuned Done = AMP_TRY(tune(Space, Request, extractorFor(Space), Display));
   Done.Found.Notes = Past.Notes;
   Display.clear();
   AMP_CHECK(writeFile(Given.Out / "profile.json", toJson(Done.Seen)));
   AMP_CHECK(writeFile(Given.Out / "report.json", toJson(Done.Found)));
   AMP_CHECK(writeFile(Given.Out / "report.html", toHtml(Done.Found)));
+  // Those of an earlier tune go, so that each one there is in the report.
+  for (size_t Number = Done.Points.size() + 1; std::filesystem::remove(
+           Given.Out / fmt::format("points/{}.json", Number));)
+    ++Number;
+  for (auto [Shown, Made] : llvm::zip(Done.Found.TradeOff, Done.Points))
+    AMP_CHECK(writeFile(Given.Out / Shown.PlanFile, toJson(Made)));
   fmt::print("{}", toText(Done.Found, RemarksOnScreen));
   AMP_CHECK(
       deliver(Given, Done.Made, Done.Found.Patch, Done.Before, Done.After));

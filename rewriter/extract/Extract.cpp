@@ -10,6 +10,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/Preprocessor.h>
+#include <llvm/Support/ThreadPool.h>
 
 using llvm::dyn_cast;
 using llvm::isa;
@@ -153,8 +154,8 @@ private:
 class ExtractAction : public clang::ASTFrontendAction {
 public:
   ExtractAction(ProgramIndex &Index, InactiveCode &Inactive,
-                const Compilation &Unit)
-      : Index(Index), Inactive(Inactive), Unit(Unit) {}
+                const Compilation &Unit, std::shared_future<void> Turn)
+      : Index(Index), Inactive(Inactive), Unit(Unit), Turn(std::move(Turn)) {}
 
   std::unique_ptr<clang::ASTConsumer>
   CreateASTConsumer(clang::CompilerInstance &Compiler,
@@ -176,6 +177,8 @@ public:
     clang::CompilerInstance &Compiler = getCompilerInstance();
     if (Compiler.getDiagnosticClient().getNumErrors())
       return;
+    if (Turn.valid())
+      Turn.wait();
     Lifter Lift(Index, Unit, Compiler.getASTContext());
     ProjectWalker Walker(Lift);
     Walker.TraverseAST(Compiler.getASTContext());
@@ -200,6 +203,8 @@ private:
   ProgramIndex &Index;
   InactiveCode &Inactive;
   const Compilation &Unit;
+  /// Ready once the unit before this one has been lifted.
+  std::shared_future<void> Turn;
   PreprocessorNotes Notes;
 };
 
@@ -209,9 +214,22 @@ Expected<Program> extractProgram(const std::vector<Compilation> &Units,
                                  const Path &Root, Patchable MayChange) {
   ProgramIndex Index{.Root = Root, .MayChange = MayChange};
   InactiveCode Inactive;
-  for (const Compilation &Unit : Units)
-    AMP_CHECK(parseUnit(
-        Unit, Root, std::make_unique<ExtractAction>(Index, Inactive, Unit)));
+  // Units are parsed side by side but lifted in order, so ids do not vary.
+  std::vector<std::string> Failures(Units.size());
+  llvm::DefaultThreadPool Pool;
+  std::shared_future<void> Turn;
+  for (auto [Unit, Failure] : llvm::zip(Units, Failures))
+    Turn = Pool.async([&, Turn, &Unit = Unit, &Failure = Failure] {
+      Failure = toString(parseUnit(
+          Unit, Root,
+          std::make_unique<ExtractAction>(Index, Inactive, Unit, Turn)));
+      if (Turn.valid())
+        Turn.wait();
+    });
+  Pool.wait();
+  for (const std::string &Failure : Failures)
+    if (!Failure.empty())
+      return fail("{}", Failure);
   Index.P.Inactive = Inactive.regionsOf(Index.P);
   AMP_CHECK(addUnbuiltFiles(Index.P, Root, MayChange));
   scope::keepMarkedCode(Index.P);

@@ -10,6 +10,24 @@ using llvm::isa;
 namespace amp {
 namespace {
 
+/// Whether the function can neither keep a reference that it is given nor
+/// change what that refers to, so that a copy would do as well.
+bool onlyReadsArguments(const clang::FunctionDecl &Callee) {
+  const auto *Method = dyn_cast<clang::CXXMethodDecl>(&Callee);
+  auto IsInert = [](clang::QualType Part) {
+    return !Part->isPointerType() &&
+           (!Part->isReferenceType() ||
+            Part->getPointeeType().isConstQualified());
+  };
+  return (!Method || Method->isConst() || Method->isStatic()) &&
+         !Callee.getReturnType()->isReferenceType() &&
+         IsInert(Callee.getReturnType()) &&
+         !Callee.getReturnType()->isVoidType() &&
+         llvm::all_of(Callee.parameters(), [&](const clang::ParmVarDecl *Each) {
+           return IsInert(Each->getType());
+         });
+}
+
 struct RealConversions : clang::analyze_format_string::FormatStringHandler {
   std::vector<clang::analyze_scanf::ScanfSpecifier> Found;
 
@@ -39,7 +57,7 @@ void Lifter::liftArguments(Expr &Node, const clang::FunctionDecl *Callee,
     if (isa<clang::CXXDefaultArgExpr>(Argument))
       continue;
     bool IsNamed = Position < F.Parameters.size();
-    // The library copies the numbers that it takes by const reference.
+    // A number that is taken by const reference may as well be copied.
     bool AsValue = IsNamed && Callee && Position < Callee->getNumParams() &&
                    Argument->getType()->isRealType() &&
                    Callee->getParamDecl(Position)
@@ -47,7 +65,8 @@ void Lifter::liftArguments(Expr &Node, const clang::FunctionDecl *Callee,
                        .getNonReferenceType()
                        .isConstQualified();
     if (F.Does == Role::Unknown && IsNamed)
-      Node.Operands.push_back(bind(F.Parameters[Position], *Argument));
+      Node.Operands.push_back(bind(F.Parameters[Position], *Argument,
+                                   AsValue && onlyReadsArguments(*Callee)));
     else if (F.Does == Role::Message && IsNamed &&
              Callee->getParamDecl(Position)->getType().getAsString() ==
                  "MPI_Datatype")
@@ -107,7 +126,7 @@ void Lifter::liftCall(Expr &Node, const clang::CallExpr &E, bool AsValue) {
   if (Does == Role::Math) {
     Node.Computed = Node.Ty.Real;
     Node.IsOverloaded &= !NamesItsType;
-    
+
   } else if (Does == Role::Scan) {
     liftScanTargets(Node, E);
   } else if (Does == Role::Container && NamesItsType &&
@@ -153,9 +172,9 @@ Id<Expr> Lifter::liftDatatype(const clang::Expr &E) {
   if (Span Name = macroBehind(E, [](llvm::StringRef Macro) {
         return Macro == "MPI_DOUBLE" || Macro == "MPI_FLOAT";
       }))
-    Node.Spelled =
-        intern({SpellingKind::Datatype, Name,
-                P.textOf(Name) == "MPI_FLOAT" ? Format::Float : Format::Double});
+    Node.Spelled = intern(
+        {SpellingKind::Datatype, Name,
+         P.textOf(Name) == "MPI_FLOAT" ? Format::Float : Format::Double});
   else
     Node.Operands = {lift(&E)};
   return add(std::move(Node));

@@ -89,10 +89,10 @@ Id<Expr> Lifter::add(Expr Node) {
   return P.Exprs.add(std::move(Node));
 }
 
-Id<Expr> Lifter::bind(Id<Decl> Target, const clang::Expr &Value) {
+Id<Expr> Lifter::bind(Id<Decl> Target, const clang::Expr &Value, bool AsValue) {
   return add({.Kind = ExprKind::Bind,
               .Ty = P.Decls[Target].Ty,
-              .Operands = {lift(&Value)},
+              .Operands = {lift(&Value, AsValue)},
               .Referenced = Target,
               .At = placeOf(Value.getExprLoc())});
 }

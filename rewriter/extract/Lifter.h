@@ -54,7 +54,8 @@ public:
   Id<Record> recordOf(const clang::RecordDecl &Declared);
   Id<Function> functionOf(const clang::FunctionDecl &Declared);
   void defineFunction(const clang::FunctionDecl &Defined);
-  Id<Expr> bind(Id<Decl> Target, const clang::Expr &Value);
+  Id<Expr> bind(Id<Decl> Target, const clang::Expr &Value,
+                bool AsValue = false);
 
   void pinUnlessClaimed(clang::TypeLoc Name);
   void pinUnlessClaimed(clang::SourceLocation Keyword, Format Real);

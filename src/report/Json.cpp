@@ -38,6 +38,24 @@ Json describe(const FieldSummary &Field) {
       {"binaryType", Field.BinaryType}};
 }
 
+Json describe(const SpeedUp &Speed) {
+  Json Entry = {
+      {"estimate", Speed.Estimate}, {"low", Speed.Low}, {"high", Speed.High}};
+  if (Speed.Repeats)
+    Entry.update({{"originalSeconds", Speed.OriginalSeconds},
+                  {"seconds", Speed.Seconds},
+                  {"repeats", Speed.Repeats}});
+  return Entry;
+}
+
+Json describe(const Point &Each) {
+  return {{"plan", Each.PlanFile},
+          {"error", Each.Error},
+          {"speedUp", describe(Each.Speed)},
+          {"edits", Each.Edits},
+          {"delivered", Each.IsDelivered}};
+}
+
 Json describe(const Measurement &Row) {
   Json Entry = {
       {"version", Row.Version},    {"passed", Row.Judged.passed()},
@@ -45,12 +63,7 @@ Json describe(const Measurement &Row) {
       {"veto", Row.Judged.Veto},   {"ownError", orNull(Row.Judged.OwnError)},
       {"speedUp", nullptr}};
   if (Row.Speed)
-    Entry["speedUp"] = {{"estimate", Row.Speed->Estimate},
-                        {"low", Row.Speed->Low},
-                        {"high", Row.Speed->High},
-                        {"originalSeconds", Row.Speed->OriginalSeconds},
-                        {"seconds", Row.Speed->Seconds},
-                        {"repeats", Row.Speed->Repeats}};
+    Entry["speedUp"] = describe(*Row.Speed);
   return Entry;
 }
 
@@ -119,10 +132,12 @@ std::string toJson(const Report &Found) {
        {"changed", listOf(Found.Changed)},
        {"stayed", listOf(Found.Stayed)},
        {"toReview", listOf(Found.ToReview)},
+       {"tradeOff", listOf(Found.TradeOff)},
        {"edits", Found.Edits},
        {"files", Found.Files},
        {"builds", Found.Builds},
-       {"seconds", Found.Seconds}});
+       {"seconds", Found.Seconds},
+       {"roundSeconds", Found.RoundSeconds}});
 }
 
 } // namespace amp

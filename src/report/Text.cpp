@@ -65,6 +65,18 @@ std::string describe(const Measurement &Row) {
                      plain(Error));
 }
 
+std::string describeTradeOff(const std::vector<Point> &Points) {
+  if (llvm::all_of(Points, std::mem_fn(&Point::IsDelivered)))
+    return "";
+  std::string Text = "Error against speed (take one with `rewrite --plan`)\n";
+  for (const Point &Each : Points)
+    Text +=
+        fmt::format("  {:<16}{:<24}error {:.1e}, {}{}\n", Each.PlanFile,
+                    toText(Each.Speed), Each.Error, countOf(Each.Edits, "edit"),
+                    Each.IsDelivered ? " (this patch)" : "");
+  return Text + '\n';
+}
+
 } // namespace
 
 std::string toText(const SpeedUp &Speed) {
@@ -109,6 +121,7 @@ std::string toText(const Report &Found, size_t MostRemarks) {
                         Found.Changed, MostRemarks);
   Text += toText("Stayed", Found.Stayed, MostRemarks);
   Text += toText("To review", Found.ToReview, MostRemarks);
+  Text += describeTradeOff(Found.TradeOff);
   return Text + fmt::format("{} in {:.0f} s. Ranges are 95% intervals.\n",
                             countOf(Found.Builds, "build"), Found.Seconds);
 }

@@ -5,8 +5,6 @@
 namespace amp {
 namespace {
 
-/// Below this share of the work, a gain would drown in the noise of timing.
-constexpr double NegligibleShare = 0.005;
 /// In bits that an offer is expected to lose.
 constexpr double HighRisk = 16;
 
@@ -45,7 +43,12 @@ struct Bisection {
     for (size_t Each : Some)
       if (!Next.erase(Each))
         Next.insert(Each);
-    std::string Veto = AMP_TRY(Try(Next));
+    auto [Veto, IsClose] = AMP_TRY(Try(Next));
+    if (IsClose && Some.size() == 1 && Next.contains(Some[0]) &&
+        !Open[Some[0]].Safeguards.empty()) {
+      Next.insert(Open.size() + Some[0]);
+      Veto = AMP_TRY(Try(Next)).Veto;
+    }
     if (Veto.empty()) {
       Current = std::move(Next);
       return Error::success();
@@ -77,9 +80,9 @@ Subset everyOffer(llvm::ArrayRef<Offer> Open) {
   return {All.begin(), All.end()};
 }
 
-Subset hotOffers(llvm::ArrayRef<Offer> Open) {
+Subset hotOffers(llvm::ArrayRef<Offer> Open, double Spared) {
   Ranking Hot = rank(Open, everyOffer(Open), [](auto &) { return true; });
-  for (double Spare = NegligibleShare * workOf(Open, Hot);
+  for (double Spare = Spared * workOf(Open, Hot);
        !Hot.empty() && (Spare -= Open[Hot.back()].Work) >= 0;)
     Hot.pop_back();
   return {Hot.begin(), Hot.end()};
@@ -89,9 +92,9 @@ Expected<Explored> takeWhatPasses(llvm::ArrayRef<Offer> Open, Trial Try) {
   Subset Hot = hotOffers(Open);
   if (Hot.empty())
     return Explored();
-  if (AMP_TRY(Try(everyOffer(Open))).empty())
+  if (AMP_TRY(Try(everyOffer(Open))).Veto.empty())
     return Explored{{everyOffer(Open)}};
-  if (AMP_TRY(Try(Hot)).empty())
+  if (AMP_TRY(Try(Hot)).Veto.empty())
     return Explored{{Hot}};
   Bisection Search{Open, Try};
   for (bool Risky : {false, true}) {
@@ -105,7 +108,7 @@ Expected<Explored> takeWhatPasses(llvm::ArrayRef<Offer> Open, Trial Try) {
 
 Expected<Explored> dropWhatIsNeedless(llvm::ArrayRef<Offer> Open, Trial Try) {
   Subset All = everyOffer(Open);
-  if (Open.empty() || !AMP_TRY(Try(All)).empty())
+  if (Open.empty() || !AMP_TRY(Try(All)).Veto.empty())
     return Explored();
   Bisection Search{Open, Try, All};
   Search.keepCurrent();

@@ -36,6 +36,7 @@ Expected<Trials> Trials::start(Workspace &Space, const TuneRequest &Request,
   Display.step("building the original");
   Lab.OriginalBuild = AMP_TRY(Space.requireBuild());
   ++Lab.Builds;
+  Lab.BuildSeconds = Lab.OriginalBuild.Seconds;
   Display.step("reading the sources");
   Lab.Original =
       AMP_TRY(applyChoices(AMP_TRY(Extract(Lab.OriginalBuild)), Request.Scope));
@@ -212,26 +213,6 @@ Candidate &Trials::candidateFor(llvm::ArrayRef<const Offer *> Taken) {
   return Known->second;
 }
 
-Expected<Verdict> Trials::perturb(const std::vector<SiteId> &Loads,
-                                  size_t Input) {
-  auto [Known, IsNew] = Perturbations.try_emplace({Loads, Input});
-  if (!IsNew)
-    return Known->second;
-  Display.step("disturbing values that never had to round");
-  if (!Perturbed) {
-    Perturbed = AMP_TRY(Perturber::create(Space));
-    ++Builds;
-  }
-  const Baseline &Base = Inputs[Input];
-  RunOptions Run = instrumentedRunOf(Base);
-  Run.TimeLimit = 3 * Base.timeLimit();
-  Switches Switched;
-  for (SiteId Each : Loads)
-    Switched[Each] = Switch::Disturb;
-  Results Disturbed = AMP_TRY(Perturbed->run(Run, Switched));
-  return Known->second = AMP_TRY(judgeRun(Space, Base, Disturbed));
-}
-
 Expected<Build> Trials::buildOf(Candidate &Tried) {
   if (Tried.Edits.empty())
     return OriginalBuild;
@@ -264,7 +245,7 @@ Expected<std::optional<Verdict>> Trials::runOn(Candidate &Tried, size_t Input) {
   }
   Verdict Judged = AMP_TRY(tryCandidate(Space, Built, Inputs[Input]));
   if (Judged.passed() && !Tried.UntestedLoads.empty())
-    if (Verdict Rounded = AMP_TRY(perturb(Tried.UntestedLoads, Input));
+    if (Verdict Rounded = AMP_TRY(runSwitched(disturbancesOf(Tried), Input));
         !Rounded.passed()) {
       Judged.Veto = "on values that float must round, " + Rounded.Veto;
       Judged.RanThrough = Rounded.RanThrough;
@@ -338,22 +319,6 @@ Error Trials::verifyAsIs(Candidate &Winner) {
   return Error::success();
 }
 
-Error Trials::requireEvidence(const Candidate &Winner) {
-  if (Request.Aim == Goal::Accuracy || Winner.error() > 0)
-    return Error::success();
-  Program After = AMP_TRY(applyChoices(Original, Winner.Chosen));
-  std::vector<SiteId> Loads;
-  for (Id<Expr> Node : Original.Exprs.ids())
-    if (const Expr &E = Original.Exprs[Node];
-        E.LoadSite && After.Exprs[Node].Ty.Real < E.Ty.Real)
-      Loads.push_back(E.LoadSite);
-  for (size_t Input = 0; Input < Inputs.size(); ++Input)
-    if (Loads.empty() || AMP_TRY(perturb(Loads, Input)).Error > 0)
-      return Error::success();
-  return fail("no result of the runs depends on the code that would change, so "
-              "they cannot verify it; have the program print what it computes");
-}
-
 Expected<std::string> Trials::fingerprintOf(Candidate &Tried) {
   if (!Tried.Veto.empty())
     return Tried.Veto;
@@ -388,7 +353,7 @@ Trials::time(llvm::ArrayRef<Candidate *> Tried,
       AMP_TRY(measureSpeedUps(Space, OriginalBuild, Built,
                               {.Commands = std::move(Commands),
                                .UseTimer = !TimerEdits.empty(),
-                               .Budget = 2.0 * (Timed.size() + 1)}));
+                               .Budget = 1.25 * (Timed.size() + 1)}));
   for (auto [Each, Speed] : llvm::zip(Tried, Speeds))
     if (size_t Row = llvm::find(Timed, Each) - Timed.begin();
         Row < Timed.size() && Measured[Row].Failure.empty())

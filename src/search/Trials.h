@@ -35,6 +35,9 @@ public:
   /// The candidate for some offers, not yet built. Offers that give the same
   /// edits give the same candidate.
   Candidate &candidateFor(llvm::ArrayRef<const Offer *> Taken);
+  /// What `steer` would find for a candidate in float, without building it: the
+  /// worst verdict from a build whose sites round by a switch.
+  Expected<Verdict> predict(const Candidate &Tried);
   /// Builds it and judges it on the inputs that steer the search.
   Error steer(Candidate &Tried);
   /// Also judges it on the check inputs.
@@ -59,6 +62,7 @@ public:
   /// The original against each input's standard.
   std::vector<Verdict> OriginalVerdicts;
   unsigned Builds = 0;
+  double BuildSeconds = 0;
 
 private:
   Trials(Workspace &Space, const TuneRequest &Request, const Extractor &Extract,
@@ -78,7 +82,8 @@ private:
   Expected<std::optional<Verdict>> runOn(Candidate &Tried, size_t Input);
   Expected<Build> build(std::vector<Edit> Edits, BuildMode Mode);
   Error judge(Candidate &Tried, size_t Count);
-  Expected<Verdict> perturb(const std::vector<SiteId> &Loads, size_t Input);
+  static Switches disturbancesOf(const Candidate &Tried);
+  Expected<Verdict> runSwitched(const Switches &Switched, size_t Input);
 
   Workspace &Space;
   const TuneRequest &Request;
@@ -95,7 +100,7 @@ private:
   /// Those that the passes refused, which have no edits to be known by.
   std::deque<Candidate> Refused;
   std::optional<Perturber> Perturbed;
-  std::map<std::pair<std::vector<SiteId>, size_t>, Verdict> Perturbations;
+  std::map<std::pair<Switches, size_t>, Verdict> Perturbations;
 };
 
 } // namespace amp

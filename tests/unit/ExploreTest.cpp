@@ -1,5 +1,5 @@
-#include "Fixture.h"
 #include "amp/search/Explore.h"
+#include "Fixture.h"
 
 #include <random>
 
@@ -15,6 +15,8 @@ std::vector<Offer> offersOf(std::mt19937 &Random, size_t Count) {
   }
   return Open;
 }
+
+Attempt failsIf(bool Fails) { return {Fails ? "too much error" : "", Fails}; }
 
 Subset someOf(std::mt19937 &Random, size_t Count) {
   Subset Some;
@@ -32,12 +34,10 @@ TEST_CASE("the search for speed leaves exactly the offers that fail") {
     Subset Harmful = someOf(Random, Open.size());
     std::set<Subset> Tried;
     Explored Found = must(
-        takeWhatPasses(Open, [&](const Subset &Taken) -> Expected<std::string> {
+        takeWhatPasses(Open, [&](const Subset &Taken) -> Expected<Attempt> {
           Tried.insert(Taken);
-          return llvm::any_of(Harmful,
-                              [&](size_t Each) { return Taken.contains(Each); })
-                     ? "too much error"
-                     : "";
+          return failsIf(llvm::any_of(
+              Harmful, [&](size_t Each) { return Taken.contains(Each); }));
         }));
     REQUIRE(!Found.Passing.empty());
     CHECK(Found.Passing.front().size() == Open.size() - Harmful.size());
@@ -53,22 +53,31 @@ TEST_CASE("the search for accuracy keeps exactly the offers that are needed") {
     std::vector<Offer> Open = offersOf(Random, 32);
     Subset Needed = someOf(Random, Open.size());
     Needed.insert(0);
-    Explored Found = must(dropWhatIsNeedless(
-        Open, [&](const Subset &Taken) -> Expected<std::string> {
-          return std::ranges::includes(Taken, Needed) ? "" : "too much error";
+    Explored Found = must(
+        dropWhatIsNeedless(Open, [&](const Subset &Taken) -> Expected<Attempt> {
+          return failsIf(!std::ranges::includes(Taken, Needed));
         }));
     REQUIRE(!Found.Passing.empty());
     CHECK(Found.Passing.front() == Needed);
   }
 }
 
+TEST_CASE("an offer that just misses is tried with its safeguards") {
+  std::vector<Offer> Open = {{.Work = 2}, {.Safeguards = {{}}, .Work = 1}};
+  Explored Found =
+      must(takeWhatPasses(Open, [](const Subset &Taken) -> Expected<Attempt> {
+        return failsIf(Taken.contains(1) && !Taken.contains(3));
+      }));
+  CHECK(Found.Passing.at(0) == Subset{0, 1, 3});
+}
+
 TEST_CASE("offers that touch next to no work are not tried alone") {
   std::vector<Offer> Open = {{.Work = 1}, {.Work = 1e6}, {.Work = 0}};
   CHECK(hotOffers(Open) == Subset{1});
   Explored Found =
-      must(takeWhatPasses(Open, [](const Subset &Taken) -> Expected<std::string> {
+      must(takeWhatPasses(Open, [](const Subset &Taken) -> Expected<Attempt> {
         CHECK(Taken.contains(1));
-        return "too much error";
+        return failsIf(true);
       }));
   CHECK(Found.Passing.empty());
 }

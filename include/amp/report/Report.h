@@ -28,6 +28,15 @@ struct Remark {
   std::string Text;
 };
 
+/// A candidate that no other that was timed beats in both error and speed.
+struct Point {
+  std::string PlanFile; ///< From the output folder.
+  double Error = 0;
+  SpeedUp Speed;
+  size_t Edits = 0;
+  bool IsDelivered = false;
+};
+
 enum class Outcome : uint8_t { Patched, NoWorthwhileChange, GoalNotMet };
 
 struct Report {
@@ -48,11 +57,14 @@ struct Report {
   /// What the runs could not verify: changed code that never ran, and changed
   /// signatures that code outside the build may use.
   std::vector<Remark> ToReview;
+  std::vector<Point> TradeOff;
   std::string Patch;
   size_t Edits = 0;
   size_t Files = 0;
   unsigned Builds = 0;
   double Seconds = 0;
+  /// Of one clean build and one run of each `--run` input.
+  double RoundSeconds = 0;
 };
 
 /// The final screen. It shows only the first `MostRemarks` of each list.

@@ -6,11 +6,18 @@
 
 namespace amp {
 
-/// Positions in a list of offers.
+/// Positions in a list of offers. Past its end, they count on through the
+/// offers' safeguards.
 using Subset = std::set<size_t>;
 
-/// Tries the offers together. Gives the veto, which is empty if they pass.
-using Trial = llvm::function_ref<Expected<std::string>(const Subset &)>;
+struct Attempt {
+  /// Empty if the offers pass.
+  std::string Veto;
+  /// They miss by so little that safeguards may save them.
+  bool IsClose = false;
+};
+
+using Trial = llvm::function_ref<Expected<Attempt>(const Subset &)>;
 
 struct Explored {
   /// Sets that passed and are worth timing, the most promising first.
@@ -21,8 +28,11 @@ struct Explored {
 
 Subset everyOffer(llvm::ArrayRef<Offer> Open);
 
-/// All but the offers that together touch next to none of the work.
-Subset hotOffers(llvm::ArrayRef<Offer> Open);
+/// Below this share of the work, a gain would drown in the noise of timing.
+constexpr double NegligibleShare = 0.005;
+
+/// All but the offers that together touch at most that share of the work.
+Subset hotOffers(llvm::ArrayRef<Offer> Open, double Spared = NegligibleShare);
 
 /// For speed: takes as much of the work as passes.
 Expected<Explored> takeWhatPasses(llvm::ArrayRef<Offer> Open, Trial Try);

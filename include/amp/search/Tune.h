@@ -24,11 +24,15 @@ struct TuneRequest {
   bool ExactHistograms = false;
   /// For sources that are tuned already, the changes that undo that.
   SourceTexts FirstOriginal;
+  /// For the whole tune.
+  std::optional<double> Seconds;
 };
 
 struct Tuned {
   Report Found;
   Plan Made;
+  /// One for each point of the report's trade-off.
+  std::vector<Plan> Points;
   Profile Seen;
   SourceTexts Before, After;
 };

@@ -35,6 +35,14 @@ private:
                : E.Kind == ExprKind::Assign && E.Op == Operator::None &&
                      Flags.contains(P.Exprs[E.Operands[0]].Referenced);
   }
+  bool isInLoop(const Store &Write) const {
+    return Inside.contains(Write.Node) ||
+           Reached.contains(P.Exprs[Write.Node].Owner);
+  }
+  bool isFixed(const Store &Write) const {
+    return Write.Value && P.Exprs[Write.Node].Op == Operator::None &&
+           (P.Exprs[Write.Value].Constant || P.Exprs[Write.Value].IsLimit);
+  }
   void findThreshold(Id<Expr> Node, Threshold &Found,
                      std::set<Id<Group>> &Visited) const;
   std::set<Id<Group>> sliceOf(Id<Expr> Test) const;
@@ -45,6 +53,7 @@ private:
   /// The integers that the loop's condition reads.
   std::set<Id<Decl>> Flags;
   std::set<Id<Expr>> Inside;
+  std::set<Id<Function>> Reached;
   std::vector<Id<Expr>> Tests;
 };
 
@@ -83,11 +92,15 @@ void LoopReader::findThreshold(Id<Expr> Node, Threshold &Found,
   } else if (isEpsilon(E)) {
     Found.IsEpsilon = true;
   } else if (Id<Group> Holder = Tied.OfExpr[Node]) {
-    if (!E.Ty.isReal() || !Visited.insert(Holder).second)
+    // What the loop computes is tested, and is no threshold.
+    if (!E.Ty.isReal() || !Visited.insert(Holder).second ||
+        llvm::any_of(Tied.All[Holder].Stores, [&](const Store &Write) {
+          return isInLoop(Write) && !isFixed(Write);
+        }))
       return;
     for (const Store &Write : Tied.All[Holder].Stores) {
       Threshold Given;
-      if (Write.Value && !Inside.contains(Write.Node))
+      if (Write.Value)
         findThreshold(Write.Value, Given, Visited);
       Found.IsTooFine |= Given.IsTooFine;
       Found.IsEpsilon |= Given.IsEpsilon;
@@ -104,12 +117,6 @@ void LoopReader::findThreshold(Id<Expr> Node, Threshold &Found,
 
 /// The groups that the loop writes and that flow into the test.
 std::set<Id<Group>> LoopReader::sliceOf(Id<Expr> Test) const {
-  std::vector<Id<Function>> Called;
-  for (Id<Expr> Node : Inside)
-    if (P.Exprs[Node].Callee)
-      Called.push_back(P.Exprs[Node].Callee);
-  std::set<Id<Function>> Reached = reachableFrom(P, Links, Called);
-
   std::set<Id<Group>> Visited, Written;
   for (std::vector<Id<Expr>> Pending = {Test}; !Pending.empty();) {
     Id<Expr> Value = Pending.back();
@@ -118,8 +125,7 @@ std::set<Id<Group>> LoopReader::sliceOf(Id<Expr> Test) const {
       Id<Group> Read = Tied.OfExpr[Node];
       if (Read && Visited.insert(Read).second)
         for (const Store &Write : Tied.All[Read].Stores)
-          if (Inside.contains(Write.Node) ||
-              Reached.contains(P.Exprs[Write.Node].Owner)) {
+          if (isInLoop(Write)) {
             Written.insert(Read);
             Pending.push_back(Write.Value);
           }
@@ -142,6 +148,11 @@ void LoopReader::read(Id<Stmt> Loop, Hazards &Found) {
   for (Id<Stmt> Child : S.Children)
     gather(Child, true);
   Tests.push_back(S.Value);
+  std::vector<Id<Function>> Called;
+  for (Id<Expr> Node : Inside)
+    if (P.Exprs[Node].Callee)
+      Called.push_back(P.Exprs[Node].Callee);
+  Reached = reachableFrom(P, Links, Called);
 
   for (Id<Expr> Test : Tests)
     walk(P, Test, [&](Id<Expr> Node) {
@@ -154,9 +165,10 @@ void LoopReader::read(Id<Stmt> Loop, Hazards &Found) {
       if (Limit.IsTooFine) {
         for (Id<Group> Needed : sliceOf(Node))
           Found.Pins.try_emplace(
-              Needed, Pin{"a loop ends on a test of it that is finer than float "
-                          "resolves",
-                          E.At});
+              Needed,
+              Pin{"a loop ends on a test of it that is finer than float "
+                  "resolves",
+                  E.At});
       } else if (Limit.IsEpsilon) {
         Limit.Through.merge(sliceOf(Node));
         Found.Together.push_back(std::move(Limit.Through));

@@ -1,0 +1,45 @@
+// How long a search may go on, so that the whole tune keeps to its limits.
+#pragma once
+
+#include <chrono>
+#include <optional>
+
+namespace amp {
+
+class Budget {
+public:
+  using Clock = std::chrono::steady_clock;
+  static constexpr unsigned MostBuilds = 25;
+
+  /// The seconds of a clean build, of the `--run` inputs, and of all inputs.
+  struct Costs {
+    double Build = 0, Runs = 0, Inputs = 0;
+  };
+
+  Budget(Clock::time_point Start, std::optional<double> Given, Costs Known)
+      : Start(Start), Given(Given), Known(Known) {}
+
+  /// Whether there is time for one more trial, and then for the finalists. A
+  /// search that has found nothing so far gives up sooner.
+  bool allows(unsigned TrialsSoFar, bool HasFound) const {
+    constexpr unsigned FewestTrials = 8;
+    double Total =
+        Given.value_or(std::max(30.0, 60 * (Known.Build + Known.Runs)));
+    double Finishing = HasFound ? 4 * Known.Build + 24 * Known.Inputs + 6
+                                : 12 * Known.Inputs + 2;
+    return TrialsSoFar < (Given ? 1 : FewestTrials) ||
+           elapsed() + Finishing < (HasFound || Given ? Total : Total / 3);
+  }
+
+  double elapsed() const {
+    return std::chrono::duration<double>(Clock::now() - Start).count();
+  }
+  const Costs &costs() const { return Known; }
+
+private:
+  Clock::time_point Start;
+  std::optional<double> Given;
+  Costs Known;
+};
+
+} // namespace amp

@@ -1,0 +1,37 @@
+// Chooses the plan to deliver: explores, qualifies the finalists, times them
+// against each other, and verifies the best.
+#pragma once
+
+#include "Budget.h"
+#include "Trials.h"
+#include "amp/search/Explore.h"
+
+namespace amp {
+
+struct Finalist {
+  Subset Taken;
+  Candidate *Tried = nullptr;
+  /// One for each input that it has been timed on, or could not be.
+  std::vector<std::optional<SpeedUp>> Speeds;
+
+  /// The geometric mean over its first inputs; all 0 if one is missing.
+  SpeedUp speed(size_t Inputs) const;
+};
+
+struct Searched {
+  Direction Wanted = Direction::Faster;
+  Offers Offered;
+  std::map<size_t, std::string> Vetoes;
+  /// The one that takes every offer comes first, whether or not it passes.
+  std::deque<Finalist> Finalists;
+  /// The best that passed, even if it gains too little.
+  std::optional<size_t> Best;
+  bool IsWorthwhile = false;
+  /// Some trials were left out for lack of time.
+  bool WasCutShort = false;
+};
+
+Expected<Searched> search(Trials &Lab, const TuneRequest &Request,
+                          const Budget &Time);
+
+} // namespace amp

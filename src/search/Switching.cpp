@@ -1,0 +1,68 @@
+// Trials that need no build of their own: they run the original with some of
+// its sites switched to round, or to disturb their values.
+#include "Trials.h"
+
+namespace amp {
+namespace {
+
+/// A site counts if any of its instances or copies goes to float.
+Expected<Switches> loweredBy(const Program &P, const Choices &Chosen,
+                             Switch How) {
+  Switches Switched;
+  for (const Expr &E : AMP_TRY(applyChoices(P, Chosen)).Exprs)
+    if (E.LoadSite &&
+        (E.Computed != Format::None ? E.Computed : E.Ty.Real) == Format::Float)
+      Switched[E.LoadSite] = How;
+  return Switched;
+}
+
+} // namespace
+
+Switches Trials::disturbancesOf(const Candidate &Tried) {
+  Switches Switched;
+  for (SiteId Each : Tried.UntestedLoads)
+    Switched[Each] = Switch::Disturb;
+  return Switched;
+}
+
+Expected<Verdict> Trials::runSwitched(const Switches &Switched, size_t Input) {
+  auto [Known, IsNew] = Perturbations.try_emplace({Switched, Input});
+  if (!IsNew)
+    return Known->second;
+  if (!Perturbed) {
+    Display.step("building with rounding switches");
+    Perturbed = AMP_TRY(Perturber::create(Space));
+    ++Builds;
+  }
+  const Baseline &Base = Inputs[Input];
+  Display.step(fmt::format("running with {} sites switched", Switched.size()));
+  Results Run = AMP_TRY(Perturbed->run({.Command = Base.Command,
+                                        .TimeLimit = 2 * Base.timeLimit(),
+                                        .Seeds = Base.Results.original().Seeds},
+                                       Switched));
+  return Known->second = AMP_TRY(judgeRun(Space, Base, Run));
+}
+
+Expected<Verdict> Trials::predict(const Candidate &Tried) {
+  Switches Switched = disturbancesOf(Tried);
+  Switched.merge(AMP_TRY(loweredBy(Original, Tried.Chosen, Switch::Round)));
+  Verdict Worst;
+  for (size_t Input = 0; Input < Request.Runs.size() && Worst.passed(); ++Input)
+    if (Verdict Next = AMP_TRY(runSwitched(Switched, Input));
+        !Next.passed() || Next.Error > Worst.Error)
+      Worst = Next;
+  return Worst;
+}
+
+Error Trials::requireEvidence(const Candidate &Winner) {
+  if (Request.Aim == Goal::Accuracy || Winner.error() > 0)
+    return Error::success();
+  Switches Shaken = AMP_TRY(loweredBy(Original, Winner.Chosen, Switch::Shake));
+  for (size_t Input = 0; Input < Inputs.size(); ++Input)
+    if (AMP_TRY(runSwitched(Shaken, Input)).Error > 0)
+      return Error::success();
+  return fail("no result of the runs depends on the code that would change, so "
+              "they cannot verify it; have the program print what it computes");
+}
+
+} // namespace amp

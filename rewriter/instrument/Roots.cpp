@@ -369,7 +369,7 @@ Weaver::Value Weaver::arithmetic(const Expr &Node, BinaryOperatorKind Op,
     Real = switched(
         fmt::format("({} {} {})", switched(A.Real, A.Native, Node, "round"),
                     Symbol, switched(B.Real, A.Native, Node, "round")),
-        A.Native, Node, "round");
+        A.Native, Node);
   // A long constant expression would be repeated at each of its steps.
   if (!IsConstant || Real.size() > 200) {
     Real = hold(A.Native, Real);

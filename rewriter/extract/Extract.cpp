@@ -9,6 +9,7 @@
 #include <clang/AST/RecursiveASTVisitor.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/MacroArgs.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/Support/ThreadPool.h>
 
@@ -129,7 +130,15 @@ struct PreprocessorNotes {
   std::map<clang::FileID, std::vector<clang::SourceRange>> Skipped;
   /// Each `float` and `double` that a macro gave.
   std::vector<std::pair<clang::SourceLocation, Format>> Keywords;
+  /// The words that `##` or `#` made part of another token.
+  std::vector<std::pair<clang::SourceLocation, Format>> Pasted;
 };
+
+Format formatNamedBy(const clang::Token &Word) {
+  return Word.is(clang::tok::kw_float)    ? Format::Float
+         : Word.is(clang::tok::kw_double) ? Format::Double
+                                          : Format::None;
+}
 
 class NoteTaker : public clang::PPCallbacks {
 public:
@@ -140,6 +149,24 @@ public:
                         clang::SrcMgr::CharacteristicKind, clang::FileID,
                         clang::SourceLocation) override {
     Notes.Skipped.try_emplace(File);
+  }
+  void MacroExpands(const clang::Token &, const clang::MacroDefinition &Macro,
+                    clang::SourceRange, const clang::MacroArgs *Given) override {
+    const clang::MacroInfo &Info = *Macro.getMacroInfo();
+    llvm::ArrayRef<clang::Token> Body = Info.tokens();
+    for (size_t At = 0; Given && At < Body.size(); ++At) {
+      bool IsPasted =
+          (At > 0 && Body[At - 1].isOneOf(clang::tok::hashhash, clang::tok::hash)) ||
+          (At + 1 < Body.size() && Body[At + 1].is(clang::tok::hashhash));
+      int Position = IsPasted && Body[At].getIdentifierInfo()
+                         ? Info.getParameterNum(Body[At].getIdentifierInfo())
+                         : -1;
+      // A longer argument is an expression, as in an assertion.
+      const clang::Token *Word =
+          Position < 0 ? nullptr : Given->getUnexpArgument(Position);
+      if (Word && Word->getIdentifierInfo() && Word[1].is(clang::tok::eof))
+        Notes.Pasted.emplace_back(Word->getLocation(), formatNamedBy(*Word));
+    }
   }
   void SourceRangeSkipped(clang::SourceRange Range,
                           clang::SourceLocation) override {
@@ -164,11 +191,8 @@ public:
     Macros.addPPCallbacks(
         std::make_unique<NoteTaker>(Notes, Compiler.getSourceManager()));
     Macros.setTokenWatcher([this](const clang::Token &Next) {
-      if (Next.getLocation().isMacroID() &&
-          Next.isOneOf(clang::tok::kw_float, clang::tok::kw_double))
-        Notes.Keywords.emplace_back(
-            Next.getLocation(),
-            Next.is(clang::tok::kw_float) ? Format::Float : Format::Double);
+      if (Next.getLocation().isMacroID() && formatNamedBy(Next) != Format::None)
+        Notes.Keywords.emplace_back(Next.getLocation(), formatNamedBy(Next));
     });
     return std::make_unique<clang::ASTConsumer>();
   }
@@ -185,6 +209,8 @@ public:
     Walker.pinUnclaimed();
     for (auto [Keyword, Real] : Notes.Keywords)
       Lift.pinUnlessClaimed(Keyword, Real);
+    for (auto [Word, Real] : Notes.Pasted)
+      Lift.pinPasted(Word, Real);
 
     const clang::SourceManager &Sources = Compiler.getSourceManager();
     for (const auto &[Read, Ranges] : Notes.Skipped) {

@@ -361,6 +361,17 @@ void Lifter::pinUnlessClaimed(clang::SourceLocation Use,
     P.Decls[declOf(Of)].Pin = UnknownUse;
 }
 
+void Lifter::pinPasted(clang::SourceLocation Word, Format Real) {
+  Id<Spelling> Spelled;
+  if (Real != Format::None)
+    Spelled = spellingOf(Word, Real, {});
+  else if (auto Known = Index.Spellings.find(outermostSpanOf(Word));
+           Known != Index.Spellings.end())
+    Spelled = Known->second;
+  for (; Spelled; Spelled = P.Spellings[Spelled].Source)
+    P.Spellings[Spelled].Pin = "a macro pastes its type's name into another word";
+}
+
 void Lifter::pinSignature(QualType Written, const char *Reason) {
   pinFunction(typeOf(Written).Signature, Reason);
 }

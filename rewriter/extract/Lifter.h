@@ -60,6 +60,7 @@ public:
   void pinUnlessClaimed(clang::TypeLoc Name);
   void pinUnlessClaimed(clang::SourceLocation Keyword, Format Real);
   void pinUnlessClaimed(clang::SourceLocation Use, const clang::ValueDecl &Of);
+  void pinPasted(clang::SourceLocation Word, Format Real);
   void pinSignature(clang::QualType Written, const char *Reason);
 
 private:

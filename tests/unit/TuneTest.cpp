@@ -136,6 +136,34 @@ TEST_CASE("values that never had to round are no evidence for float") {
   CHECK(!hasPatch(Tree));
 }
 
+TEST_CASE("a generator that keeps large integers in doubles stays as it is") {
+  Folder Tree({{"a.c", slowInDouble(R"(double seed = 314159265;
+    for (int i = 0; i < n; i++) {
+      double product = seed * 16807;
+      seed = product - 2147483647 * (double)(long)(product / 2147483647);
+      v[i] = seed / 2147483647;
+    }
+    printf("%.9g\n", v[n - 1]);)")}});
+  SourceTexts Before = {{"a.c", Tree.read("a.c")}};
+  Ran Done = tune(Tree, "--tolerance 1e-5 --apply");
+  REQUIRE(Done.Status == 0);
+  CHECK(contains(Done.Said, "integers that are too large for float"));
+  CHECK(contains(Tree.read("a.c"), "float v["));
+  // On an input that the tune did not see.
+  Ran Patched = runIn(Tree, "gcc a.c && ./a.out 4000");
+  Ran Original = runIn(Folder(Before), "gcc a.c && ./a.out 4000");
+  CHECK(std::abs(std::stod(Patched.Said) / std::stod(Original.Said) - 1) < 1e-5);
+}
+
+TEST_CASE("a choice of extremes that flips in float keeps its data in double") {
+  Folder Tree({{"a.c", slowInDouble(R"(int best = 0;
+    for (int i = 0; i < n; i++) v[i] = 1 + 1e-10 * (i * 7919 % n);
+    for (int i = 0; i < n; i++) if (v[i] > v[best]) best = i;
+    printf("%g\n", best / 3.0);)")}});
+  REQUIRE(tune(Tree, "--tolerance 1e-5").Status == 0);
+  CHECK(!hasPatch(Tree));
+}
+
 TEST_CASE("a candidate that hangs or crashes is only a failed candidate") {
   const char *InFloat = GENERATE("for (;;) pause();", "abort();");
   Folder Tree({{"a.c", slowInDouble(fmt::format(R"(v[0] = 1 + 1e-9 / n;

@@ -16,9 +16,11 @@ std::string plain(std::string Text) {
 }
 
 std::string headlineOf(const Report &Found) {
-  std::string Standard = fmt::format(
-      "within {:g} of {}", Found.Tolerance,
-      Found.Aim == Goal::Speed ? "the original" : "the reference run");
+  std::string Standard =
+      fmt::format("within {:g} of {}", Found.Tolerance,
+                  Found.Aim == Goal::Accuracy ? "the reference run"
+                  : Found.InheritedError      ? "the first original"
+                                              : "the original");
   if (Found.Result == Outcome::GoalNotMet)
     return fmt::format("The results cannot be brought {}: {}.", Standard,
                        Found.Explanation);
@@ -59,7 +61,7 @@ std::string describe(const Measurement &Row) {
       : Judged.OwnError ? fmt::format("error {:.1e} in {}, under its own limit",
                                       *Judged.OwnError, Judged.WorstField)
       : Judged.Error == 0
-          ? Judged.WorstField.empty() ? "no error" : "accepted"
+          ? Judged.Forgave ? "differs, as your rules allow" : "no error"
           : fmt::format("error {:.1e} in {}", Judged.Error, Judged.WorstField);
   return fmt::format("  {:<12}{:<24}{}\n", Version, Speed ? toText(*Speed) : "",
                      plain(Error));

@@ -91,8 +91,9 @@ std::optional<Verdict> Memory::findVerdict(const std::string &Key) const {
     return std::nullopt;
   Json Parts = Json::from_cbor(*Bytes);
   Verdict Judged = {Parts[0], Parts[1], Parts[2]};
-  if (Parts.size() > 3)
-    Judged.OwnError = Parts[3].get<double>();
+  Judged.Forgave = Parts[3];
+  if (Parts.size() > 4)
+    Judged.OwnError = Parts[4].get<double>();
   return Judged;
 }
 
@@ -108,7 +109,8 @@ void Memory::keep(const std::string &Key, const Results &Run) const {
 void Memory::keep(const std::string &Key, const Verdict &Judged) const {
   if (!Judged.RanThrough)
     return;
-  Json Parts = Json::array({Judged.Error, Judged.WorstField, Judged.Veto});
+  Json Parts = Json::array(
+      {Judged.Error, Judged.WorstField, Judged.Veto, Judged.Forgave});
   if (Judged.OwnError)
     Parts.push_back(*Judged.OwnError);
   Store.keep(Key, encode(Parts));

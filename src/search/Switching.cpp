@@ -55,11 +55,12 @@ Expected<Verdict> Trials::predict(const Candidate &Tried) {
 }
 
 Error Trials::requireEvidence(const Candidate &Winner) {
-  if (Request.Aim == Goal::Accuracy || Winner.error() > 0)
+  if (Request.Aim == Goal::Accuracy ||
+      llvm::any_of(Winner.Verdicts, std::mem_fn(&Verdict::sawDifference)))
     return Error::success();
   Switches Shaken = AMP_TRY(loweredBy(Original, Winner.Chosen, Switch::Shake));
   for (size_t Input = 0; Input < Inputs.size(); ++Input)
-    if (AMP_TRY(runSwitched(Shaken, Input)).Error > 0)
+    if (AMP_TRY(runSwitched(Shaken, Input)).sawDifference())
       return Error::success();
   return fail("no result of the runs depends on the code that would change, so "
               "they cannot verify it; have the program print what it computes");

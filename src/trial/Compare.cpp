@@ -23,6 +23,7 @@ Verdict linesDiffer(const std::string &Stream, std::string_view Wanted,
 }
 
 void keepWorse(Verdict &Worst, Verdict Next) {
+  Worst.Forgave = Next.Forgave |= Worst.Forgave;
   if (std::pair(!Next.passed(), Next.Error) >
       std::pair(!Worst.passed(), Worst.Error))
     Worst = std::move(Next);
@@ -111,6 +112,8 @@ bool Tally::add(size_t Index, const OutputToken &Wanted,
                                   (1 + 1e-9));
   if (Of.Treatment == FieldSummary::RoundOff)
     Off = std::abs(Got.Value);
+  Worst.Forgave |=
+      Of.Absolute && Of.Treatment == FieldSummary::Compared && Off > 0;
   Off = std::max(0.0, Off - Of.Absolute.value_or(0));
   // `%g` into a string prints some reals as integers.
   if (Of.Treatment == FieldSummary::Exact && Off > 0) {

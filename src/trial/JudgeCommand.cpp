@@ -71,7 +71,9 @@ Expected<Verdict> askJudgeCommand(Workspace &Space, const Baseline &Base,
   if (Answer.Ending.How != Exit::Exited || Answer.Ending.Code >= NotRun)
     return fail("the --judge command `{}` {}", Command,
                 describeFailure(Answer));
-  return verdictOf(Answer, Wanted.Tolerance);
+  Verdict Given = verdictOf(Answer, Wanted.Tolerance);
+  Given.Forgave = Candidate.Streams != Standard.Streams;
+  return Given;
 }
 
 } // namespace amp

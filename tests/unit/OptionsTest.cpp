@@ -87,6 +87,15 @@ TEST_CASE("the command line fills the options") {
   CHECK(Given.Apply);
 }
 
+TEST_CASE("rules for results may stand in the configuration file") {
+  Folder Tree = configured("absolute = [1e-9, 'a=b=2']\noutput = './r.csv'\n");
+  ResultRules Rules = accepted(Tree.path(), {"tune"}).Rules;
+  REQUIRE(Rules.Absolute.size() == 2);
+  CHECK((Rules.Absolute[0].Glob.empty() && Rules.Absolute[0].Limit == 1e-9));
+  CHECK((Rules.Absolute[1].Glob == "a=b" && Rules.Absolute[1].Limit == 2));
+  CHECK(Rules.Outputs == Strings{"r.csv"});
+}
+
 TEST_CASE("wrong use of the command line names its cause") {
   Folder Tree = configured();
   const std::pair<Strings, std::string_view> Cases[] = {
@@ -102,6 +111,10 @@ TEST_CASE("wrong use of the command line names its cause") {
       {{"tune", "--tolerance", "1e999"}, "finite"},
       {{"tune", "--tolerance", "1%"}, "finite"},
       {{"tune", "--timeout", "0"}, "seconds > 0"},
+      {{"tune", "--field", "1e-3"}, "is not FIELD=X"},
+      {{"tune", "--absolute", "x=-1"}, "is not X or FIELD=X"},
+      {{"tune", "--output", "../result"}, "outside DIR"},
+      {{"tune", "--judge", "true", "--absolute", "1"}, "no effect"},
       {{"tune", "--goal", "fast"}, "use speed or accuracy"},
       {{"tune", "--target", "cortex-m0"}, "not available in this version"},
       {{"tune", "--use", "precision, math"}, "'math' is not available"},

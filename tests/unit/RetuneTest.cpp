@@ -106,8 +106,9 @@ int main(void) {
   printf("static const double ninth = %.17g;\n", third);
   return 0;
 })"}});
-  Ran Done = runIn(Tree, "amp-rewrite tune --build 'gcc generate.c -o g && ./g "
-                         ">made.h && gcc a.c' --run ./a.out --tolerance 1e-5");
+  Ran Done = runIn(
+      Tree, "amp-rewrite tune --build 'gcc generate.c -o g && ./g "
+            ">made.h && gcc a.c' --run ./a.out --tolerance 0 --absolute 1e-5");
   REQUIRE(contains(Done.Said, "Verified patch"));
   std::string Patch = Tree.read("amp-out/changes.patch");
   CHECK((!contains(Patch, "generate.c") && !contains(Patch, "b/made.h")));

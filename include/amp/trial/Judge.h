@@ -24,8 +24,12 @@ struct Verdict {
   std::optional<double> OwnError;
   /// False if it did not build, or ended in another way than the original.
   bool RanThrough = true;
+  /// Whether a difference was let pass without counting as error: by an
+  /// absolute tolerance, or by a judging command.
+  bool Forgave = false;
 
   bool passed() const { return Veto.empty(); }
+  bool sawDifference() const { return Error > 0 || Forgave; }
 };
 
 /// Vetoes a run that ended in another way.

@@ -57,7 +57,7 @@ TEST_CASE("autotools and libtool build the copy, and remake nothing") {
        {"Makefile.am", "lib_LTLIBRARIES = libvalue.la\n"
                        "libvalue_la_SOURCES = value.c\nbin_PROGRAMS = v\n"
                        "v_SOURCES = main.c\nv_LDADD = libvalue.la\n"}}));
-  shell(Tree, "autoreconf -i && ./configure && make");
+  shell(Tree, "autoreconf -i && ./configure --disable-static && make");
   Workspace Space =
       workspaceFor(Tree.path(), "make ACLOCAL=false AUTOCONF=false "
                                 "AUTOMAKE=false AUTOHEADER=false");

@@ -45,7 +45,8 @@ TEST_CASE("a veto names an option that lifts it") {
 
 TEST_CASE("integers give way only to a rule that names them") {
   CHECK(!compare({.Absolute = {{"", 5}}}, "steps 100", "steps 102").passed());
-  CHECK(compare({.Absolute = {{"", 5}}}, "x 100.0", "x 102.0").passed());
+  Verdict Real = compare({.Absolute = {{"", 5}}}, "x 100.0", "x 102.0");
+  CHECK((Real.passed() && Real.Error == 0 && Real.sawDifference()));
   ResultRules ByTwo = {.Absolute = {{"steps", 2}}};
   CHECK(compare(ByTwo, "steps 10000000", "steps 10000002").passed());
   CHECK(!compare(ByTwo, "steps 10000000", "steps 10000003").passed());

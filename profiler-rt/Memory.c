@@ -58,10 +58,11 @@ void amp_preset(AmpAddress Object, const AmpPreset *Constants,
   for (const AmpPreset *Next = Constants; Next != Constants + Count; ++Next) {
     const char *Place = (const char *)Object + Next->Offset;
     double Value = realAt(Next->Format, Place);
+    AmpShadow Shadow = AMP_CONSTANT_d(Value, Next->Error, Next->Rest);
+    if (Next->Format == AmpFloat)
+      Shadow = AMP_CONSTANT_f(Value, Next->Error, Next->Rest);
     amp_put(amp_slot(Next->Format, Place), checkOf(Next->Format, Value),
-            Next->Format == AmpFloat
-                ? AMP_CONSTANT_f(Value, Next->Error, Next->Rest)
-                : AMP_CONSTANT_d(Value, Next->Error, Next->Rest));
+            Shadow);
   }
 }
 

@@ -198,5 +198,6 @@ double amp_perturb(AmpMark How, double Value) {
   uint64_t Hash = amp_bits(fabs(Value));
   Hash = (Hash ^ Hash >> 30) * 0xbf58476d1ce4e5b9;
   Hash = (Hash ^ Hash >> 27) * 0x94d049bb133111eb;
-  return Value * (1 + (int32_t)(Hash >> 32) * (How == AmpShakes ? 0x1p-35 : 0x1p-55));
+  return Value *
+         (1 + (int32_t)(Hash >> 32) * (How == AmpShakes ? 0x1p-35 : 0x1p-55));
 }

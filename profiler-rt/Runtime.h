@@ -38,6 +38,7 @@ typedef struct {
 
 AMP_INLINE AmpShadow exactShadow(int Format, double Value) {
   (void)Value;
+  // NOLINTNEXTLINE(bugprone-branch-clone): they differ in the fast engine.
   return Format == AmpFloat ? AMP_EXACT_f(Value) : AMP_EXACT_d(Value);
 }
 

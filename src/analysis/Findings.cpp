@@ -99,7 +99,7 @@ void addFindings(std::vector<Finding> &Found, const Profile &Seen,
   else if (hasFault(Site, Fault::Range, Limits))
     Add(Fault::Range, std::max(Lost, 8.0), Worst, rangeText(Site, Limits));
   if (Site.Flips)
-    Add(Fault::RoundOff, digitsOf(Site) / 2, Worst,
+    Add(Fault::RoundOff, digitsOf(Site) / 2.0, Worst,
         "is decided by round-off " + ofAll(Site.Flips, Site));
   if (hasFault(Site, Fault::Cancellation, Limits) && Lost > 1) {
     const auto &Most = Site.MostCancelled;

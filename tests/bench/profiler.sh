@@ -12,11 +12,10 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cp -r "$here/programs" "$work/tree"
 
-# Each of these prints: nanoseconds of a round, peak kB, nanoseconds to build.
+# Each of these prints: nanoseconds of a round, peak kB, and the seconds of the
+# build as user+system. All times are the processor's.
 # The arguments are the compiler's command and the number of rounds.
-timed_build() {
-  echo "start=\$(date +%s%N) && $1 && echo \$((\$(date +%s%N) - start)) >built"
-}
+timed_build() { echo "bash -c 'TIMEFORMAT=%3U+%3S; time $1 -w' 2>built"; }
 timed_run() { echo "echo \$(./a.out $1 | cut -d' ' -f1,2) \$(cat built)"; }
 
 plain() {
@@ -52,10 +51,12 @@ measure() {
   echo "$kernel $real $base $own $ours"
 }
 
-# Memory is the peak as a share of five times the program's own plus 64 MB.
+# Memory is the peak as a share of five times the program's own plus 64 MB. It
+# and the build are those of the worst kernel.
 summarise() {
   awk -v mode="$1" '
-    { time = $9 / $3; memory = $10 / (5 * $7 + 65536); build = $11 / $8
+    function sum(text, parts) { split(text, parts, "+"); return parts[1] + parts[2] }
+    { time = $9 / $3; memory = $10 / (5 * $7 + 65536); build = sum($11) / sum($8)
       row[$2] = row[$2] sprintf(" %10.1f", time); logs[$2] += log(time); n[$2]++
       if (memory > peak[$2]) peak[$2] = memory
       if (build > slowest[$2]) slowest[$2] = build }

@@ -227,6 +227,17 @@ void constrainDeclarations(Constraints &Graph, const Uses &Links) {
   }
   for (Id<Record> Declared : P.Records.ids()) {
     const Record &R = P.Records[Declared];
+    // `(&x)[i]` steps from one field to the next.
+    for (Id<Decl> Field : R.Fields)
+      if (P.Decls[Field].Ty.isReal() &&
+          llvm::any_of(Links.Mentions[Field], [&](Id<Expr> Mention) {
+            Id<Expr> Parent = Links.Parent[Mention];
+            return Parent && P.Exprs[Parent].Kind == ExprKind::AddressOf;
+          }))
+        for (Id<Decl> Other : R.Fields)
+          if (P.Decls[Other].Ty.isReal() &&
+              P.Decls[Other].Ty.Real == P.Decls[Field].Ty.Real)
+            Graph.link(Field, Other);
     if (R.IsUnion && !R.Fields.empty())
       Graph.pin(Declared, {"it lies in a union, where its bits may be read as "
                            "another type",

@@ -2,7 +2,9 @@
 // The run inputs can hide that, by converging exactly or by hitting a limit on
 // the iterations. So what such a test reads, and all that the loop computes it
 // from, stays in double. A test against DBL_EPSILON adapts instead, provided
-// that all of it changes.
+// that all of it changes. A loop that counts its steps in a real, as in
+// `t += dt`, could take one step more or less, so that stays in double too.
+#include "Constants.h"
 #include "Decisions.h"
 
 #include <cmath>
@@ -43,9 +45,15 @@ private:
     return Write.Value && P.Exprs[Write.Node].Op == Operator::None &&
            (P.Exprs[Write.Value].Constant || P.Exprs[Write.Value].IsLimit);
   }
+  bool varies(Id<Group> Held) const {
+    return llvm::any_of(Tied.All[Held].Stores, [&](const Store &Write) {
+      return isInLoop(Write) && !isFixed(Write);
+    });
+  }
   void findThreshold(Id<Expr> Node, Threshold &Found,
                      std::set<Id<Group>> &Visited) const;
   std::set<Id<Group>> sliceOf(Id<Expr> Test) const;
+  void pinStepping(const Expr &Test, Hazards &Found) const;
 
   const Program &P;
   const Uses &Links;
@@ -93,10 +101,7 @@ void LoopReader::findThreshold(Id<Expr> Node, Threshold &Found,
     Found.IsEpsilon = true;
   } else if (Id<Group> Holder = Tied.OfExpr[Node]) {
     // What the loop computes is tested, and is no threshold.
-    if (!E.Ty.isReal() || !Visited.insert(Holder).second ||
-        llvm::any_of(Tied.All[Holder].Stores, [&](const Store &Write) {
-          return isInLoop(Write) && !isFixed(Write);
-        }))
+    if (!E.Ty.isReal() || !Visited.insert(Holder).second || varies(Holder))
       return;
     for (const Store &Write : Tied.All[Holder].Stores) {
       Threshold Given;
@@ -135,6 +140,24 @@ std::set<Id<Group>> LoopReader::sliceOf(Id<Expr> Test) const {
   return Written;
 }
 
+void LoopReader::pinStepping(const Expr &Test, Hazards &Found) const {
+  for (Id<Expr> Side : Test.Operands) {
+    if (!Tied.OfExpr[Side] || !Tied.All[Tied.OfExpr[Side]].IsScalar)
+      continue;
+    for (const Store &Write : Tied.All[Tied.OfExpr[Side]].Stores) {
+      Operator Op = P.Exprs[Write.Node].Op;
+      if (!isInLoop(Write) || (Op != Operator::Add && Op != Operator::Subtract))
+        continue;
+      for (Id<Expr> Part : {Test.Operands[0], Test.Operands[1], Write.Value})
+        // A step that the loop itself computes is not meant to fit exactly.
+        if (Id<Group> Of = Part ? Tied.OfExpr[Part] : Id<Group>();
+            Of && Tied.All[Of].IsScalar && (Part != Write.Value || !varies(Of)))
+          Found.Pins.try_emplace(Of,
+              Pin{"it decides how many steps a loop takes", Test.At});
+    }
+  }
+}
+
 void LoopReader::read(Id<Stmt> Loop, Hazards &Found) {
   const Stmt &S = P.Stmts[Loop];
   walk(P, S.Value, [&](Id<Expr> Part) {
@@ -159,7 +182,9 @@ void LoopReader::read(Id<Stmt> Loop, Hazards &Found) {
       const Expr &E = P.Exprs[Node];
       if (!E.isComparison() || E.Computed != Format::Double)
         return true;
-      Threshold Limit;
+      if (Test == S.Value)
+ pinStepping(E, Found);
+ Threshold Limit;
       std::set<Id<Group>> Visited;
       findThreshold(Node, Limit, Visited);
       if (Limit.IsTooFine) {

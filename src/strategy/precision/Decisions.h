@@ -39,13 +39,6 @@ retypeExpressions(const Program &Before, const Uses &Links, const Groups &Tied,
 /// Rewrites as few spellings as will give each its required format.
 void respell(Program &P, const Table<Spelling, Format> &Required);
 
-inline bool isEpsilon(const Expr &E) {
-  return E.IsLimit && llvm::StringRef(E.Text).ends_with_insensitive("epsilon");
-}
-
-/// Whether float holds the value to its full precision.
-bool fitsFloat(double Value);
-
 /// Operators, signs, choices and math calls: what computes a number from
 /// numbers, in a format that follows from theirs.
 bool isArithmetic(const Expr &E);

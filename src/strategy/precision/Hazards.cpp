@@ -1,5 +1,6 @@
 // Doubles that float cannot stand in for, though a trial on small inputs under
 // a fixed clock might pass.
+#include "Constants.h"
 #include "Decisions.h"
 
 #include <cfloat>
@@ -106,12 +107,33 @@ void tieSentinels(const Program &P, const Groups &Tied, Hazards &Found) {
   llvm::append_range(Found.Together, Copies);
 }
 
+/// A value that is compared with a marker, or with a copy of itself, must have
+/// been rounded as that was.
+void tieCompared(const Program &P, const Groups &Tied, Hazards &Found) {
+  auto IsMarker = [&](Id<Group> Each) {
+    const std::vector<Store> &Stores = Tied.All[Each].Stores;
+    return Stores.size() == 1 && Stores[0].Value &&
+           P.Exprs[Stores[0].Value].Constant &&
+           !isExactLiteral(P.Exprs[Stores[0].Value]) &&
+           std::abs(*P.Exprs[Stores[0].Value].Constant) > 1e-6;
+  };
+  for (const Expr &E : P.Exprs)
+    if (E.isComparison() && E.Computed == Format::Double) {
+      Id<Group> A = Tied.OfExpr[E.Operands[0]], B = Tied.OfExpr[E.Operands[1]];
+      if (A && B &&
+          (E.Op == Operator::Equal || E.Op == Operator::NotEqual ||
+           IsMarker(A) || IsMarker(B)))
+        Found.Together.push_back({A, B});
+    }
+}
+
 } // namespace
 
 Hazards findHazards(const Program &P, const Profile &Seen, const Uses &Links,
                     const Groups &Tied) {
   Hazards All;
   tieSentinels(P, Tied, All);
+  tieCompared(P, Tied, All);
   std::map<Id<Group>, Pin> &Found = All.Pins;
   findClocks(P, Tied, Found);
   for (Id<Group> Each : Tied.All.ids()) {
@@ -126,6 +148,9 @@ Hazards findHazards(const Program &P, const Profile &Seen, const Uses &Links,
         continue;
       NoteSite(Write.Value);
       const Expr &Value = P.Exprs[Write.Value];
+      if (Value.Kind == ExprKind::Call &&
+          llvm::is_contained({"nextafter", "nexttoward"}, lastNameOf(P.Functions[Value.Callee].Name)))
+        Found.try_emplace(Each, Pin{"it moves by a double's last bit", Value.At});
       if (Value.Constant && !fitsFloat(*Value.Constant))
         Found.try_emplace(
             Each, Pin{"it is given a constant beyond float's range", Value.At});

@@ -7,21 +7,10 @@
 // will really give it, so the model stays true where an edit is not possible.
 // Text that several nodes share, as a macro's body is, gets an edit only if
 // all of them want it; otherwise it is frozen and the pass starts again.
+#include "Constants.h"
 #include "Decisions.h"
 
-#include <llvm/ADT/StringExtras.h>
-
-#include <cfloat>
-#include <cmath>
-
-using llvm::StringRef;
-
 namespace amp::precision {
-
-bool fitsFloat(double Value) {
-  return Value == 0 || !std::isfinite(Value) ||
-         (std::abs(Value) >= FLT_MIN && std::abs(Value) <= FLT_MAX);
-}
 
 bool isArithmetic(const Expr &E) {
   if (E.Kind == ExprKind::Binary || E.Kind == ExprKind::Call)
@@ -50,33 +39,6 @@ size_t firstTermOf(const Expr &E) {
   return E.Kind == ExprKind::Conditional || E.Op == Operator::Comma;
 }
 
-/// Whether the literal's value, as written, is the same in both formats.
-bool isExactLiteral(const Expr &E) {
-  if (E.Kind != ExprKind::Literal || !E.Constant)
-    return false;
-  double Written = *E.Constant;
-  if (E.Ty.Real == Format::Float && !E.Text.empty())
-    Written = std::strtod(E.Text.c_str(), nullptr);
-  return static_cast<float>(Written) == Written;
-}
-
-/// The literal's text for another format; empty if it has none.
-std::string numberIn(const Expr &Literal, Format Real) {
-  StringRef Digits = Literal.Text;
-  const char *Suffix = Real == Format::Float ? "f" : "";
-  if (!Literal.Ty.isReal())
-    return Literal.Token == Literal.Whole &&
-                   llvm::all_of(Digits, llvm::isDigit) &&
-                   (Digits == "0" || Digits[0] != '0')
-               ? Literal.Text + ".0" + Suffix
-               : "";
-  if (Literal.Ty.Real == Format::Float && !Digits.consume_back_insensitive("f"))
-    return "";
-  return llvm::isDigit(Digits.back()) || Digits.back() == '.'
-             ? Digits.str() + Suffix
-             : "";
-}
-
 class Retyper {
 public:
   Retyper(const Program &Before, const Uses &Links, const Groups &Tied,
@@ -97,7 +59,6 @@ private:
   bool isEditable(const Span &Text) const {
     return Text && !Frozen.contains(Text);
   }
-  bool losesDigitsInFloat(const Expr &Constant) const;
   Lean leanOf(Id<Expr> Node);
   Lean findLean(Id<Expr> Node);
   Lean leanOfTerms(const Expr &E);
@@ -149,17 +110,6 @@ bool Retyper::isFreeCast(const Expr &E) const {
          !Tied.OfSpelling[E.Spelled];
 }
 
-bool Retyper::losesDigitsInFloat(const Expr &Constant) const {
-  if (!Constant.Constant)
-    return false;
-  // As in `1.0 - 0.999999`.
-  bool Cancels =
-      (Constant.Op == Operator::Add || Constant.Op == Operator::Subtract) &&
-      std::abs(*Constant.Constant) * 16 <
-          std::abs(*Before.Exprs[Constant.Operands[0]].Constant);
-  return Cancels || !fitsFloat(*Constant.Constant);
-}
-
 Lean Retyper::leanOfTerms(const Expr &E) {
   Lean Widest;
   for (Id<Expr> Term : llvm::drop_begin(E.Operands, firstTermOf(E))) {
@@ -183,7 +133,7 @@ Lean Retyper::findLean(Id<Expr> Node) {
   Format Was = formatBefore(E);
   if (!E.Ty.isReal() && !isArithmetic(E))
     return {};
-  if (Was == Format::Wider || losesDigitsInFloat(E))
+  if (Was == Format::Wider || losesDigitsInFloat(Before, E))
     return {Was};
   if (E.Kind == ExprKind::Literal && (E.Constant || E.IsLimit))
  return {};
@@ -239,10 +189,10 @@ bool Retyper::isPromoted(Id<Expr> Node, Lean Around) {
 bool Retyper::rewriteLiteral(Id<Expr> Node, Format Real) {
   const Expr &Was = Before.Exprs[Node];
   if (Was.Kind != ExprKind::Literal || !isEditable(Was.Token) ||
-      losesDigitsInFloat(Was))
+      losesDigitsInFloat(Before, Was))
     return false;
   std::string Text =
-      Was.IsLimit ? limitNameIn(Was.Text, Real) : numberIn(Was, Real);
+      textIn(Was, Real);
   if (Text.empty())
     return false;
   Expr &E = After.Exprs[Node];

@@ -9,6 +9,7 @@
 #include "parse/SourceMap.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace clang {
 class Preprocessor;

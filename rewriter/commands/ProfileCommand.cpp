@@ -2,6 +2,7 @@
 #include "amp/analysis/Findings.h"
 #include "amp/profile/ProfileJson.h"
 #include "amp/profile/Profiler.h"
+#include "amp/report/Changes.h"
 #include "amp/report/Progress.h"
 #include "commands/Commands.h"
 #include "commands/Session.h"
@@ -33,12 +34,9 @@ void report(const Profile &Seen, const Path &File) {
       Operations += Site.Count;
       ++Sites;
     }
-  auto Counted = [](uint64_t Count, std::string_view Noun) {
-    return fmt::format("{} {}{}", Count, Noun, Count == 1 ? "" : "s");
-  };
   fmt::print("{} in {} at {}. The profile is {}\n",
-             Counted(Found.size(), "finding"), Counted(Operations, "operation"),
-             Counted(Sites, "site"), File.string());
+             countOf(Found.size(), "finding"), countOf(Operations, "operation"),
+             countOf(Sites, "site"), std::filesystem::proximate(File).string());
   std::fflush(stdout);
 }
 
@@ -46,9 +44,9 @@ void report(const Profile &Seen, const Path &File) {
 
 Expected<int> runProfile(const Options &Given) {
   Progress Steps;
-  Steps.step("Copying the tree");
+  Steps.step("copying the tree");
   Workspace Space = AMP_TRY(openWorkspace(Given));
-  Steps.step("Building with instrumentation");
+  Steps.step("building with shadow values");
   Profiler Tool =
       AMP_TRY(Profiler::create(Space, {Given.Shadow, Given.ExactHistograms}));
 
@@ -56,7 +54,7 @@ Expected<int> runProfile(const Options &Given) {
   Outputs Printed;
   std::string Failure;
   for (auto [Index, Line] : llvm::enumerate(Given.Runs)) {
-    Steps.step("Running " + Line);
+    Steps.step("profiling: " + Line);
     Results Run = AMP_TRY(Tool.run({Line, RunMode::AsIs}));
     for (const char *Stream : {"stdout", "stderr"})
       Printed[fmt::format("run{}.{}", Index + 1, Stream)] =

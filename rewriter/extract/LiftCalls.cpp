@@ -65,8 +65,10 @@ void Lifter::liftArguments(Expr &Node, const clang::FunctionDecl *Callee,
                        .getNonReferenceType()
                        .isConstQualified();
     if (F.Does == Role::Unknown && IsNamed)
-      Node.Operands.push_back(bind(F.Parameters[Position], *Argument,
-                                   AsValue && onlyReadsArguments(*Callee)));
+      Node.Operands.push_back(bind(
+          F.Parameters[Position], *Argument,
+          (AsValue && onlyReadsArguments(*Callee)) ||
+              (Argument->getType()->isRealType() && copiesArguments(F.Name))));
     else if (F.Does == Role::Message && IsNamed &&
              Callee->getParamDecl(Position)->getType().getAsString() ==
                  "MPI_Datatype")
@@ -126,6 +128,12 @@ void Lifter::liftCall(Expr &Node, const clang::CallExpr &E, bool AsValue) {
   if (Does == Role::Math) {
     Node.Computed = Node.Ty.Real;
     Node.IsOverloaded &= !NamesItsType;
+    // C89 has no `sqrtf`.
+    if (!Node.IsOverloaded && !llvm::StringRef(Node.Text).starts_with("__") &&
+        Context.getTranslationUnitDecl()
+            ->lookup(&Context.Idents.get(mathNameIn(Node.Text, Format::Float)))
+            .empty())
+      P.Frozen.insert(Node.Token);
 
   } else if (Does == Role::Scan) {
     liftScanTargets(Node, E);

@@ -112,9 +112,19 @@ Id<Expr> Lifter::lift(const clang::Expr *Given, bool AsValue) {
   Node.IsRead = E->isGLValue() && AsValue;
   Node.IsPlace = E->isGLValue() && !AsValue;
   if (!isUnwritten(*E)) {
-    Node.IsParenthesised = Parentheses;
-    Node.Whole =
-        outermostSpanOf((Parentheses ? Parentheses : E)->getSourceRange());
+    // In `#define SQUARE(v) ((v) * (v))`, an edit belongs in the argument.
+    auto Texts =
+        renderingsOf((Parentheses ? Parentheses : E)->getSourceRange());
+    auto Bare = Parentheses && !Texts.empty() && Texts.front().InMacroBody
+                    ? renderingsOf(E->getSourceRange())
+                    : decltype(Texts)();
+    bool IsArgument = !Bare.empty() && !Bare.front().InMacroBody;
+    Node.IsParenthesised = Parentheses && !IsArgument;
+    if (!Texts.empty())
+      Node.Whole = (IsArgument ? Bare : Texts).front().Where;
+    for (const Rendering &Text : Texts)
+      if (Text.InMacroBody && Text.Where != Node.Whole)
+        P.Unwrappable.insert(Text.Where);
   }
   if (Node.Ty.isReal() && liftLimit(Node, Parentheses ? *Parentheses : *E))
     return add(std::move(Node));

@@ -69,7 +69,8 @@ void linkCallbacks(Constraints &Graph, Id<Expr> Elements, const Expr &Call) {
     for (Id<Function> Each : Called)
       for (Id<Decl> Parameter : P.Functions[Each].Parameters)
         if (const Decl &D = P.Decls[Parameter];
-            D.Ty.holdsReals() && (D.IsReference || D.IsDeduced || !D.Ty.isReal()))
+            D.Ty.holdsReals() &&
+            (D.IsReference || D.IsDeduced || !D.Ty.isReal()))
           Graph.link(Elements, Parameter);
   }
 }
@@ -78,9 +79,7 @@ void constrainOutsideCall(Constraints &Graph, Id<Expr> Node) {
   const Program &P = Graph.P;
   const Expr &Call = P.Exprs[Node];
   const Function &F = P.Functions[Call.Callee];
-  Pin Why{fmt::format("it goes to or comes from `{}`, which this build does "
-                      "not compile",
-                      F.Name),
+  Pin Why{fmt::format("it meets `{}`, which is outside the project", F.Name),
           Call.At};
   for (Id<Expr> Passed : Call.Operands) {
     if (P.Exprs[Passed].Kind == ExprKind::Bind)
@@ -373,7 +372,8 @@ Groups::Groups(const Program &P, const Uses &Links)
       Copied.insert({Each, P.Functions[Each].CopyOf});
   auto Rank = [&](Id<Decl> Member) {
     const Decl &D = P.Decls[Member];
-    return std::tuple(!D.Where, Copied.contains(D.Owner), D.Kind == DeclKind::TemplateParameter,
+    return std::tuple(!D.Where, Copied.contains(D.Owner),
+                      D.Kind == DeclKind::TemplateParameter,
                       D.Kind == DeclKind::Result, D.Kind == DeclKind::Parameter,
                       D.Kind == DeclKind::Local, Member);
   };

@@ -20,7 +20,8 @@ constexpr StringRef PointToPoint =
     "MPI_Irecv MPI_Sendrecv MPI_Sendrecv_replace MPI_Send_init MPI_Recv_init "
     "MPI_Get_count";
 
-constexpr StringRef Containers = "std::complex std::back_insert_iterator "
+constexpr StringRef Containers =
+    "std::complex std::back_insert_iterator "
     "std::vector std::array std::deque std::list std::span std::unique_ptr "
     "std::shared_ptr std::__shared_ptr std::__shared_ptr_access "
     "std::initializer_list std::allocator std::reverse_iterator "
@@ -51,9 +52,12 @@ constexpr std::pair<Role, StringRef> CxxFunctions[] = {
     {Role::AnyFormat, "to_string operator<< operator>> "
                       "basic_ostream::operator<< basic_istream::operator>>"},
     {Role::Container,
-     "for_each transform generate generate_n iota partial_sum adjacent_difference "
-"count count_if find find_if any_of all_of none_of lower_bound upper_bound make_shared "
-"back_inserter swap_ranges begin end cbegin cend size data move forward swap iter_swap next prev "
+     "for_each transform generate generate_n iota partial_sum "
+     "adjacent_difference "
+     "count count_if find find_if any_of all_of none_of lower_bound "
+     "upper_bound make_shared "
+     "back_inserter swap_ranges begin end cbegin cend size data move forward "
+     "swap iter_swap next prev "
      "distance fill fill_n copy copy_n reverse rotate sort stable_sort "
      "nth_element min_element max_element make_unique operator== operator!= "
      "operator< operator-"},
@@ -88,6 +92,14 @@ Role roleOfLibraryFunction(StringRef Name) {
 }
 
 bool isContainerTemplate(StringRef Name) { return isListed(Containers, Name); }
+
+bool copiesArguments(StringRef Name) {
+  return Name.consume_front("std::") &&
+         isListed("pair::pair make_pair make_tuple map::emplace "
+                  "unordered_map::emplace set::insert multiset::insert "
+                  "queue::push priority_queue::push stack::push",
+                  Name);
+}
 
 bool isLibm(StringRef Name) {
   Name.consume_front("std::");

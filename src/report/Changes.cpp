@@ -18,6 +18,21 @@ struct Tally {
   bool ChangesInterface = false;
 };
 
+/// Whether a header offers it to code that links against its compiled form.
+bool isInterface(const Program &P, const Function &F) {
+  return F.IsExternal && !F.Definitions.empty() && F.Definitions[0].Extent &&
+         P.Files[F.Definitions[0].Extent.File].IsUnit &&
+         llvm::any_of(
+             llvm::concat<const Id<Decl>>(F.Parameters,
+                                          llvm::ArrayRef(F.Result)),
+             [&](Id<Decl> Part) {
+               return llvm::any_of(
+                   P.Decls[Part].Spellings, [&](Id<Spelling> Each) {
+                     return !P.Files[P.Spellings[Each].Where.File].IsUnit;
+                   });
+             });
+}
+
 std::map<std::string, Tally> tally(const Program &Before, const Program &After,
                                    const Profile &Seen) {
   std::map<std::string, Tally> ByOwner;
@@ -47,7 +62,8 @@ std::map<std::string, Tally> tally(const Program &Before, const Program &After,
     bool InSignature =
         D.Kind == DeclKind::Parameter || D.Kind == DeclKind::Result;
     Found.ChangesInterface |=
-        D.IsExternal || (InSignature && Before.Functions[D.Owner].IsExternal);
+        (D.IsExternal && D.Spellings.size() > 1) ||
+        (InSignature && isInterface(Before, Before.Functions[D.Owner]));
   }
   for (Id<Expr> Node : Before.Exprs.ids()) {
     const Expr &E = Before.Exprs[Node];
@@ -90,10 +106,11 @@ std::vector<Remark> describeChanges(const Program &Before, const Program &After,
     std::vector<std::string> Parts;
     for (const auto &[Real, Names] : Found.Stored)
       if (!Names.empty())
-        Parts.push_back(fmt::format("{} in {}", listOf(Names), keywordOf(Real)));
+        Parts.push_back(
+            fmt::format("{} in {}", listOf(Names), keywordOf(Real)));
     for (const auto &[Real, Sites] : Found.Computed)
-      Parts.push_back(fmt::format("{} in {}", countOf(Sites.size(), "operation"),
-                                  keywordOf(Real)));
+      Parts.push_back(fmt::format(
+          "{} in {}", countOf(Sites.size(), "operation"), keywordOf(Real)));
     if (!Found.Copies.empty())
       Parts.push_back("copied as " + listOf(Found.Copies));
     if (!Parts.empty())

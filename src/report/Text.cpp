@@ -28,10 +28,13 @@ std::string headlineOf(const Report &Found) {
     return fmt::format("No worthwhile change: {}.", Found.Explanation);
   const auto &Speed =
       Found.Inputs.front().Versions[Found.Aim == Goal::Accuracy].Speed;
-  return fmt::format("Verified patch: {:.2f}x the speed{}, {} on {}.",
-                     Speed->Estimate,
-                     Found.TimedFunction ? " in " + *Found.TimedFunction : "",
-                     Standard, countOf(Found.Inputs.size(), "input"));
+  std::string Gain =
+      fmt::format("{:.2f}x the speed{}", Speed->Estimate,
+                  Found.TimedFunction ? " in " + *Found.TimedFunction : "");
+  Standard += " on " + countOf(Found.Inputs.size(), "input");
+  return Found.Aim == Goal::Speed
+             ? fmt::format("Verified patch: {}, {}.", Gain, Standard)
+             : fmt::format("Verified patch: {}, at {}.", Standard, Gain);
 }
 
 std::string describeFields(const InputReport &Input, size_t Most) {

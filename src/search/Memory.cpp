@@ -57,8 +57,9 @@ std::string Memory::profileKey(llvm::ArrayRef<Baseline> Runs) const {
   return keyOf(Parts);
 }
 
-std::string Memory::referenceKey(const Baseline &Input) const {
-  return keyOf({"reference", inputKey(Input)});
+std::string Memory::referenceKey(const Baseline &Input,
+                                 const SourceTexts &Changes) const {
+  return keyOf({"reference", inputKey(Input), encode(Changes)});
 }
 
 std::optional<std::string>

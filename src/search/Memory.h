@@ -15,7 +15,8 @@ public:
   Memory(const Workspace &Space, std::string Program);
 
   std::string profileKey(llvm::ArrayRef<Baseline> Runs) const;
-  std::string referenceKey(const Baseline &Input) const;
+  std::string referenceKey(const Baseline &Input,
+                           const SourceTexts &Changes) const;
   /// Nothing if a command judges, since that may read anything.
   std::optional<std::string> verdictKey(const Baseline &Input,
                                         const SourceTexts &Changes,

@@ -167,6 +167,16 @@ Error Search::explore() {
   if (!candidateFor(Lean).Veto.empty())
     for (const Subset &Each : Found.Passing)
       AMP_CHECK(admit(Each));
+  // Among mixed formats, conversions can eat what narrower arrays gain. Those
+  // that are only read need the fewest.
+  if (!Finalists.front().Tried->Veto.empty()) {
+    Subset Read = memoryOf(Most);
+    std::erase_if(Read, [&](size_t Each) {
+      return !Offered.Open[Each % Offered.Open.size()].IsMostlyRead;
+    });
+    if (!Read.empty() && Read != memoryOf(Most))
+      AMP_CHECK(admit(Read));
+  }
   // Whether the edits for the last few percent of the work buy anything shows
   // only in time.
   Subset Leaner = withFewestEdits(Most, hotOffers(Offered.Open, 0.1));

@@ -35,7 +35,7 @@ Expected<Verdict> Trials::runSwitched(const Switches &Switched, size_t Input) {
     ++Builds;
   }
   const Baseline &Base = Inputs[Input];
-  Display.step(fmt::format("running with {} sites switched", Switched.size()));
+  Display.step("running with rounding switched on: " + Base.Command);
   Results Run = AMP_TRY(Perturbed->run({.Command = Base.Command,
                                         .TimeLimit = 2 * Base.timeLimit(),
                                         .Seeds = Base.Results.original().Seeds},

@@ -1,4 +1,5 @@
 #include "Trials.h"
+#include "Reference.h"
 #include "amp/analysis/Audit.h"
 #include "amp/model/Uses.h"
 
@@ -142,24 +143,28 @@ Error Trials::profile() {
       Earlier->profileKey(llvm::ArrayRef(Inputs).take_front(Runs));
   std::optional<Profile> Known = Earlier->findProfile(ProfileKey);
   // Tuned sources have lost digits that their shadows cannot bring back.
-  bool IsTuned = !Request.FirstOriginal.empty();
-  std::optional<Profiler> Present, First;
+  SourceTexts Standard = Request.FirstOriginal;
+  if (Request.Aim == Goal::Accuracy)
+    if (SourceTexts Widened = AMP_TRY(changesForReference(Original));
+        !Widened.empty())
+      Standard = std::move(Widened);
+  bool IsOther = !Standard.empty();
+  std::optional<Profiler> Present, Other;
   bool NeedsReference = Request.Aim == Goal::Accuracy, AllSucceeded = true;
   for (auto [Position, Base] : llvm::enumerate(Inputs)) {
     if (Position >= Runs && !NeedsReference)
       break;
-    std::string Key = Earlier->referenceKey(Base);
+    std::string Key = Earlier->referenceKey(Base, Standard);
     std::optional<Results> Reference = Earlier->findResults(Key);
     if (Position < Runs && !Known) {
       Results Run = AMP_TRY(runShadowed(Present, {}, Base, /*Records=*/true));
       AllSucceeded &= Run.Ending.succeeded();
-      if (!IsTuned)
+      if (!IsOther)
         Reference = std::move(Run);
     }
     if (!Reference)
-      Reference =
-          AMP_TRY(runShadowed(IsTuned ? First : Present, Request.FirstOriginal,
-                              Base, /*Records=*/false));
+      Reference = AMP_TRY(runShadowed(IsOther ? Other : Present, Standard, Base,
+                                      /*Records=*/false));
     Earlier->keep(Key, *Reference);
     if (Position + 1 == Runs && !Known && AllSucceeded)
       Earlier->keep(ProfileKey, Present->profile());

@@ -53,7 +53,7 @@ std::vector<Remark> describeWhatStayed(const Searched &Found) {
                                      : Veto != Found.Vetoes.end() ? Veto->second
                                      : Hot.contains(Position)
                                          ? "float measured no faster"
-                                         : "it takes next to no time"});
+                                         : "next to no time is spent there"});
   }
   std::vector<Remark> Remarks;
   std::set<std::pair<Location, std::string>> Said;
@@ -64,6 +64,15 @@ std::vector<Remark> describeWhatStayed(const Searched &Found) {
 }
 
 std::string explainNoPatch(const Searched &Found) {
+  // A pin on the busiest data says more than any trial of the rest.
+  const auto &[Open, Refused] = Found.Offered;
+  if (auto Busiest = std::ranges::max_element(Refused, {}, &Refusal::Work);
+      Busiest != Refused.end() && Found.Wanted == Direction::Faster &&
+      Busiest->Work > 0 && llvm::none_of(Open, [&](const Offer &Each) {
+        return Each.MovesMemory && 2 * Each.Work > Busiest->Work;
+      }))
+    return fmt::format("{} must stay in double, as {}; the rest gains nothing",
+                       Busiest->Label, Busiest->Reason);
   if (Found.Finalists.empty() || Found.Finalists[0].Tried->Edits.empty())
     return !Found.Finalists.empty() && !Found.Finalists[0].Tried->Veto.empty()
                ? Found.Finalists[0].Tried->Veto

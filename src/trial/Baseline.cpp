@@ -2,6 +2,8 @@
 #include "JudgeCommand.h"
 #include "Rules.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include <cmath>
 
 namespace amp {
@@ -40,9 +42,15 @@ bool holdsNumber(llvm::StringRef Bytes, llvm::StringRef Number) {
 }
 
 Verdict notBuilt(const Build &Candidate) {
+  std::string Cause = Candidate.Failure;
+  for (llvm::StringRef Line : llvm::split(Candidate.Failure, '\n'))
+    if (Line.contains("error: ") || Line.contains("undefined reference")) {
+      Cause = "the build fails: " + Line.trim().str();
+      break;
+    }
   return {.Error = HUGE_VAL,
           .WorstField = "build",
-          .Veto = Candidate.Failure,
+          .Veto = Cause,
           .RanThrough = false};
 }
 

@@ -298,7 +298,7 @@ Error Judge::checkObservable(
   double Tolerance = Shared->Tolerance;
   if (Tolerance > 0 && Tolerance < 1e-16)
     return fail("a tolerance of {:g} is finer than can be observed, since a "
-                "double has 16 digits; give 1e-15 or more",
+                "double has 16 digits; give 1e-16 or more",
                 Tolerance);
 
   if (Shared->Streams.empty() && !criteria().Rules.Outputs.empty())

@@ -55,6 +55,13 @@ TEST_CASE("a single promotion is cast there and back") {
   CHECK(cascade("a ^+= b ^* b; return a;") == "a += (double)b * b; return a;");
 }
 
+TEST_CASE("a promotion inside a macro casts its argument") {
+  CHECK(cascade("\n#define SQUARE(x) ((x) * (x))\n"
+                "return SQUARE(b) * (a !- SQUARE(v[0]));") ==
+        "\n#define SQUARE(x) ((x) * (x))\n"
+        "return SQUARE(b) * (float)(a - SQUARE((double)v[0]));");
+}
+
 TEST_CASE("a cancellation promotes its slice, through local variables") {
   CHECK(cascade("float p = a * b; return (a !- p) * b;") ==
         "double p = (double)a * b; return (float)((a - p) * b);");

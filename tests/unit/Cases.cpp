@@ -24,8 +24,10 @@ SourceTexts rewrite(const Program &P, const Choices &Chosen,
   std::vector<Edit> Edits = must(editsFor(Planned));
   SourceTexts Files = must(applyEdits(P, Edits));
   Files.merge(textsOf(P));
+  std::string Shown;
   for (const auto &[Name, Text] : Files)
-    UNSCOPED_INFO(Name << ":\n" << Text);
+    Shown += Name + ":\n" + Text;
+  INFO(Shown);
   must(audit(Planned, Edits, extract(Folder(Files), Flags)));
   return Files;
 }

@@ -76,6 +76,7 @@ TEST_CASE("random plans give patches that pass the audit, build and agree") {
     if (E.Computed != Format::None && Random() % 8 == 0)
       Chosen.insert({"precision", "promote", fmt::format("{:x}", E.Site)});
 
+  INFO(Files.begin()->second);
   SourceTexts Patched = rewrite(P, Chosen);
   INFO(Patched.begin()->second);
   CHECK(Patched != Files);

@@ -34,7 +34,7 @@ std::string lowered(const Choices &Scope) {
 
 } // namespace
 
-TEST_CASE("--keep holds a file, a function or a variable") {
+TEST_CASE("the option --keep holds a file, a function or a variable") {
   using scope::choicesFor;
   CHECK(lowered({}) == "a b new.c old.c real.h x");
   CHECK(lowered(choicesFor({"old.*"}, {}, {})) == "a new.c real.h x");
@@ -42,13 +42,13 @@ TEST_CASE("--keep holds a file, a function or a variable") {
   CHECK(lowered(choicesFor({"f::x"}, {}, {})) == "a b new.c old.c real.h");
 }
 
-TEST_CASE("--only admits what a function or file works on") {
+TEST_CASE("the option --only admits what a function or file works on") {
   using scope::choicesFor;
   CHECK(lowered(choicesFor({}, {"g"}, {})) == "b old.c real.h");
   CHECK(lowered(choicesFor({}, {"x"}, {})) == "new.c x");
 }
 
-TEST_CASE("--unused frees what inactive code pins") {
+TEST_CASE("the option --unused frees what inactive code pins") {
   CHECK(contains(lowered(scope::choicesFor({}, {}, {"FAST"})), " c "));
 }
 

@@ -87,6 +87,36 @@ TEST_CASE("a variance reaches double's accuracy with its data in float") {
   CHECK(contains(Stale.Said, "stale: a.c"));
 }
 
+TEST_CASE("the reference does not repeat the errors of a library's floats") {
+  std::string Text = R"(#include <cstdio>
+#include <numeric>
+#include <valarray>
+#include <vector>
+int main() {
+  std::vector<float> v(100000, 0.1f);
+  float sum = SUM;
+  std::printf("sum %.9g\n", sum / 3);
+})";
+  auto Tune = [&](const Folder &Tree) {
+    return runIn(Tree, "amp-rewrite tune --build 'g++ a.cpp' --run ./a.out "
+                       "--goal accuracy --tolerance 1e-6 --apply");
+  };
+  Folder Folds(
+      {{"a.cpp",
+        "#define SUM std::accumulate(v.begin(), v.end(), 0.0f)\n" + Text}});
+  REQUIRE(Tune(Folds).Status == 0);
+  double Third =
+      numbersPrintedBy({{"a.cpp", Folds.read("a.cpp")}}, "gcc").at(0);
+  CHECK(std::abs(Third * 3e-4 - 1) < 1e-6);
+
+  Ran Refused = Tune(
+      Folder({{"a.cpp",
+               "#define SUM std::valarray<float>(v.data(), v.size()).sum()\n" +
+                   Text}}));
+  CHECK(Refused.Status == 2);
+  CHECK(contains(Refused.Said, "computes in float inside a library"));
+}
+
 TEST_CASE("an accuracy that no type can give ends with status 1") {
   Folder Tree({{"a.c", slowInDouble(R"(v[0] = 1.0 / n;
     printf("%g\n", (1e12 + v[0]) - 1e12);)")}});
@@ -152,7 +182,8 @@ TEST_CASE("a generator that keeps large integers in doubles stays as it is") {
   // On an input that the tune did not see.
   Ran Patched = runIn(Tree, "gcc a.c && ./a.out 4000");
   Ran Original = runIn(Folder(Before), "gcc a.c && ./a.out 4000");
-  CHECK(std::abs(std::stod(Patched.Said) / std::stod(Original.Said) - 1) < 1e-5);
+  CHECK(std::abs(std::stod(Patched.Said) / std::stod(Original.Said) - 1) <
+        1e-5);
 }
 
 TEST_CASE("a choice of extremes that flips in float keeps its data in double") {

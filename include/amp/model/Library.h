@@ -29,6 +29,9 @@ Role roleOfLibraryFunction(llvm::StringRef Name);
 /// Whether the class template is one whose first argument is its element.
 bool isContainerTemplate(llvm::StringRef Name);
 
+/// Whether it only copies the numbers that it takes by reference.
+bool copiesArguments(llvm::StringRef Name);
+
 /// Whether it is one of libm's functions from reals to a real, in any format.
 bool isLibm(llvm::StringRef Name);
 

@@ -309,8 +309,11 @@ struct Program {
   Table<Stmt> Stmts;
   Table<Expr> Exprs;
   std::vector<InactiveRegion> Inactive;
-  /// The texts of expressions that the user wants left as they are.
+  /// The texts of expressions that must be left as they are.
   std::set<Span> Frozen;
+  /// Texts in macros' bodies that also give a node whose `Whole` is elsewhere.
+  /// A cast around one would change that node unseen.
+  std::set<Span> Unwrappable;
   // Conversions that the build asks to be warned of, and so wants written.
   bool WarnsOnWidening = false;
   bool WarnsOnIntegerToFloat = false;

@@ -33,6 +33,8 @@ struct Offer {
   bool Ran = true;
   /// It changes the size of arrays.
   bool MovesMemory = false;
+  /// What it changes is set up once and then only read, as a matrix may be.
+  bool IsMostlyRead = false;
   /// It costs no edit if others that share its typedef or macro are taken.
   bool FollowsAlias = false;
   /// Reads whose values the runs never had to round. A trial cannot see what

@@ -8,8 +8,12 @@
 namespace amp::precision {
 
 bool fitsFloat(double Value) {
-  return Value == 0 || !std::isfinite(Value) ||
-         (std::abs(Value) >= FLT_MIN && std::abs(Value) <= FLT_MAX);
+  if (Value == 0 || !std::isfinite(Value))
+    return true;
+  // 0.999999999 is written so as not to be 1.
+  double Size = std::abs(Value), Whole = std::rint(Size);
+  bool Collapses = Size < 1e4 && Size != Whole && float(Size) == Whole;
+  return Size >= FLT_MIN && Size <= FLT_MAX && !Collapses;
 }
 
 bool isExactLiteral(const Expr &E) {

@@ -5,7 +5,8 @@
 
 namespace amp::precision {
 
-/// Whether float holds the value to its full precision.
+/// Whether the value is in float's range, and no fraction that float would take
+/// for a whole number.
 bool fitsFloat(double Value);
 
 /// Whether the literal's value, as written, is the same in both formats.

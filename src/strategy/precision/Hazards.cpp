@@ -77,6 +77,17 @@ Id<Expr> findCounting(const Program &P, const Groups &Tied, Id<Group> Each) {
   return Counting;
 }
 
+/// Terms whose whole point is lost when the result is stored as a float.
+const char *hazardOf(const Program &P, const Expr &Term) {
+  if (Term.Ty.isReal() && Term.Constant && !fitsFloat(*Term.Constant))
+    return "it is computed from a constant that float cannot hold";
+  if (Term.Kind == ExprKind::Call &&
+      llvm::is_contained({"nextafter", "nexttoward"},
+                         lastNameOf(P.Functions[Term.Callee].Name)))
+    return "it moves by a double's last bit";
+  return nullptr;
+}
+
 const char *hazardAt(const SiteProfile *Site) {
   if (Site && Site->HoldsLargeIntegers)
     return "it works with integers that are too large for float";
@@ -89,7 +100,7 @@ const char *hazardAt(const SiteProfile *Site) {
 /// all that can hold one must agree on which it is.
 void tieSentinels(const Program &P, const Groups &Tied, Hazards &Found) {
   std::set<Id<Group>> Holders;
-  std::set<std::set<Id<Group>>> Copies;
+  std::set<std::pair<Id<Group>, Id<Group>>> Copies; // To, from.
   for (bool Spread = true; std::exchange(Spread, false);)
     for (Id<Group> Each : Tied.All.ids())
       for (const Store &Write : Tied.All[Each].Stores)
@@ -104,7 +115,27 @@ void tieSentinels(const Program &P, const Groups &Tied, Hazards &Found) {
             Spread |= Holders.insert(Each).second;
           return E.Kind == ExprKind::Conditional || E.Kind == ExprKind::Unary;
         });
-  llvm::append_range(Found.Together, Copies);
+  // Only copies on the way to such a comparison matter.
+  std::set<Id<Group>> Tested;
+  for (const Expr &E : P.Exprs)
+    if (E.isComparison() && E.Computed != Format::None) {
+      bool HasLimit = false;
+      for (Id<Expr> Side : E.Operands)
+        walk(P, Side, [&](Id<Expr> Part) {
+          HasLimit |= P.Exprs[Part].IsLimit;
+          return true;
+        });
+      if (HasLimit)
+        Tested.insert({Tied.OfExpr[E.Operands[0]], Tied.OfExpr[E.Operands[1]]});
+    }
+  while (std::erase_if(Copies, [&](auto Copy) {
+    if (!Tested.contains(Copy.first))
+      return false;
+    Tested.insert(Copy.second);
+    Found.Together.push_back({Copy.first, Copy.second});
+    return true;
+  }))
+    continue;
 }
 
 /// A value that is compared with a marker, or with a copy of itself, must have
@@ -127,6 +158,33 @@ void tieCompared(const Program &P, const Groups &Tied, Hazards &Found) {
     }
 }
 
+/// `(int)(x + 1e-9)` allows for a double's round-off, and no more.
+void findNudges(const Program &P, const Groups &Tied, Hazards &Found) {
+  for (const Expr &E : P.Exprs) {
+    bool Truncates = E.Kind == ExprKind::Cast
+                         ? E.Ty.Kind == TypeKind::Integer
+                         : P.roleOf(E) == Role::Math &&
+                               (E.Text == "floor" || E.Text == "ceil");
+    if (!Truncates)
+      continue;
+    const Expr &Sum = P.Exprs[E.Operands[0]];
+    if (Sum.Computed == Format::Double &&
+        (Sum.Op == Operator::Add || Sum.Op == Operator::Subtract) &&
+        llvm::any_of(Sum.Operands, [&](Id<Expr> Term) {
+          double Size = std::abs(P.Exprs[Term].Constant.value_or(0));
+          return Size > 0 && Size < 1e-6;
+        }))
+      walk(P, E.Operands[0], [&](Id<Expr> Part) {
+        if (Tied.OfExpr[Part])
+          Found.Pins.try_emplace(
+              Tied.OfExpr[Part],
+              Pin{"it becomes an integer with a margin finer than float's",
+                  Sum.At});
+        return true;
+      });
+  }
+}
+
 } // namespace
 
 Hazards findHazards(const Program &P, const Profile &Seen, const Uses &Links,
@@ -134,6 +192,7 @@ Hazards findHazards(const Program &P, const Profile &Seen, const Uses &Links,
   Hazards All;
   tieSentinels(P, Tied, All);
   tieCompared(P, Tied, All);
+  findNudges(P, Tied, All);
   std::map<Id<Group>, Pin> &Found = All.Pins;
   findClocks(P, Tied, Found);
   for (Id<Group> Each : Tied.All.ids()) {
@@ -147,13 +206,13 @@ Hazards findHazards(const Program &P, const Profile &Seen, const Uses &Links,
       if (!Write.Value)
         continue;
       NoteSite(Write.Value);
-      const Expr &Value = P.Exprs[Write.Value];
-      if (Value.Kind == ExprKind::Call &&
-          llvm::is_contained({"nextafter", "nexttoward"}, lastNameOf(P.Functions[Value.Callee].Name)))
-        Found.try_emplace(Each, Pin{"it moves by a double's last bit", Value.At});
-      if (Value.Constant && !fitsFloat(*Value.Constant))
-        Found.try_emplace(
-            Each, Pin{"it is given a constant beyond float's range", Value.At});
+      walk(P, Write.Value, [&](Id<Expr> Part) {
+        const Expr &Term = P.Exprs[Part];
+        if (const char *Reason = hazardOf(P, Term))
+          Found.try_emplace(Each, Pin{Reason, Term.At});
+        return Term.Ty.isReal() &&
+               (isArithmetic(Term) || Term.Kind == ExprKind::Cast);
+      });
     }
     for (Id<Expr> Read : Tied.All[Each].Reads)
       if (Links.Parent[Read])

@@ -39,7 +39,7 @@ private:
 
   const Evidence &Known;
   const Program P;
- Uses Links;
+  Uses Links;
   Groups Tied;
   Format From, To;
   std::map<SiteId, unsigned> Instances;
@@ -122,7 +122,9 @@ Offer Proposer::offerOf(Id<Group> Each) const {
   const Decl &Leader = P.Decls[G.Members.front()];
   Offer Made{.Chosen = {storeAs(P, G.Members.front(), To)},
              .Label = P.describe(G.Members.front()),
-             .Where = P.locate(Leader.Where),
+             .Where = P.locate(Leader.Where
+                                   ? Leader.Where
+                                   : P.Spellings[Leader.Spellings[0]].Where),
              .Ran = false,
              .MovesMemory = !G.IsScalar};
   Made.FollowsAlias = llvm::all_of(G.Members, [&](Id<Decl> Member) {
@@ -138,6 +140,9 @@ Offer Proposer::offerOf(Id<Group> Each) const {
       if (const SiteProfile *Site = siteOf(Term))
         Made.Risk = std::max<double>(Made.Risk, Site->MaxCancelledBits);
     }
+  double Writing = 0;
+  for (Id<Expr> Node : Touched)
+    Writing += workAt(Node);
   for (Id<Expr> Node : G.Reads)
     for (Node = Links.Parent[Node];
          Node && (isArithmetic(P.Exprs[Node]) ||
@@ -151,8 +156,14 @@ Offer Proposer::offerOf(Id<Group> Each) const {
     if (To == Format::Float && !G.IsScalar && siteOf(Node))
       Made.Safeguards.insert(promote(P.Exprs[Node].Site));
   }
+  // A value that is only passed on runs with the function that passes it.
+  if (Leader.Kind == DeclKind::Result)
+    Made.Ran |= llvm::any_of(Links.Nodes[Leader.Owner], [&](Id<Expr> Node) {
+      return siteOf(Node) || Known.Seen.find(P.Exprs[Node].LoadSite, G.Real);
+    });
   for (Id<Expr> Read : G.Reads)
     Made.Ran |= Known.Seen.find(P.Exprs[Read].LoadSite, G.Real) != nullptr;
+  Made.IsMostlyRead = 10 * Writing < Made.Work;
   // A long sum loses about as many bits as a bad cancellation.
   if (G.IsScalar && accumulates(Each))
     Made.Risk += 24;
@@ -169,7 +180,7 @@ void Proposer::offerPromotions(Offers &Found) const {
     const Expr &E = P.Exprs[Node];
     const SiteProfile *Site = siteOf(Node);
     if (!Site || E.Computed != Format::Float || E.isComparison() ||
- (E.Owner && !P.Functions[E.Owner].IsInScope))
+        (E.Owner && !P.Functions[E.Owner].IsInScope))
       continue;
     Id<Expr> Root = Node;
     while (Links.Parent[Root])
@@ -213,6 +224,7 @@ void mergeInto(Offer &Whole, Offer Part) {
   Whole.Risk = std::max(Whole.Risk, Part.Risk);
   Whole.Safeguards.merge(Part.Safeguards);
   Whole.Ran |= Part.Ran;
+  Whole.IsMostlyRead &= Part.IsMostlyRead;
   Whole.MovesMemory |= Part.MovesMemory;
   Whole.FollowsAlias &= Part.FollowsAlias;
   llvm::append_range(Whole.UntestedLoads, Part.UntestedLoads);
@@ -253,35 +265,52 @@ Offers Proposer::run() {
   Offers Found;
   std::map<std::string, size_t> ScalarsOf;
   for (const std::vector<Id<Group>> &Bundle : bundle(Dangers)) {
-    Offer Made = offerOf(Bundle.front());
+    std::vector<Offer> Parts;
     std::optional<Pin> Why;
+    std::string Cause;
     bool IsInScope = false;
     for (Id<Group> Each : Bundle) {
       const Group &G = Tied.All[Each];
-      if (Each != Bundle.front())
-        mergeInto(Made, offerOf(Each));
-      if (!Why && (G.Pinned || Dangers.Pins.contains(Each)))
+      Parts.push_back(offerOf(Each));
+      if (!Why && (G.Pinned || Dangers.Pins.contains(Each))) {
         Why = G.Pinned ? *G.Pinned : Dangers.Pins[Each];
+        Cause = Parts.back().Label;
+      }
       IsInScope |= llvm::any_of(G.Members, [&](Id<Decl> Member) {
         return P.Decls[Member].IsInScope;
       });
     }
-    if (!Why && !IsInScope)
-      Why = Pin{"--only leaves it out"};
-    if (Why) {
-      Found.Refused.push_back({Made.Label,
-                               Why->Where ? P.locate(Why->Where) : Made.Where,
-                               Why->Reason, Made.Work});
+    Id<Function> Owner = P.Decls[Tied.All[Bundle.front()].Members[0]].Owner;
+    // Calls of a function with an overload for each format move to the other.
+    if (Why && Bundle.size() == 1 && Owner &&
+        P.Functions[Owner].Does == Role::Math)
+      continue;
+    if (Why || !IsInScope) {
+      for (const Offer &Part : Parts)
+        Found.Refused.push_back(
+            {Part.Label, Why && Why->Where ? P.locate(Why->Where) : Part.Where,
+             !Why ? "--only leaves it out"
+             : Part.Label == Cause
+                 ? Why->Reason
+                 : fmt::format("it must agree with {}, and {}", Cause,
+                               Why->Reason),
+             Part.Work});
       continue;
     }
-    Id<Function> Owner = P.Decls[Tied.All[Bundle.front()].Members[0]].Owner;
+    // The busiest part names the whole.
+    std::iter_swap(Parts.begin(),
+                   std::ranges::max_element(Parts, {}, &Offer::Work));
+    Offer Made = std::move(Parts.front());
+    for (Offer &Part : llvm::drop_begin(Parts))
+      mergeInto(Made, std::move(Part));
     if (To == Format::Float && !Made.MovesMemory && Owner &&
         !accumulates(Bundle.front())) {
       const std::string &Name = P.Functions[Owner].Name;
       auto [Merged, IsFirst] = ScalarsOf.try_emplace(Name, Found.Open.size());
       if (!IsFirst) {
         mergeInto(Found.Open[Merged->second], std::move(Made));
-        Found.Open[Merged->second].Label = fmt::format("the scalars of `{}`", Name);
+        Found.Open[Merged->second].Label =
+            fmt::format("the scalars of `{}`", Name);
         continue;
       }
     }

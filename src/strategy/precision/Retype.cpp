@@ -68,6 +68,11 @@ private:
   Format settleArithmetic(Id<Expr> Node, Lean Around);
   Format settleMathCall(Id<Expr> Node, Lean Target);
   Format settleCast(Id<Expr> Node, Lean Around);
+  bool isFloatFold(const Expr &E) const {
+    return Before.roleOf(E) == Role::Reduce && E.Ty.isReal() &&
+           E.Ty.Real == Format::Float;
+  }
+  Format settleFold(Id<Expr> Node, Lean Around);
   void settleCompound(Id<Expr> Node);
   void settleOthers(Id<Expr> Node);
   void store(Id<Expr> Node, size_t Position, Lean Target, bool IsExact);
@@ -136,7 +141,11 @@ Lean Retyper::findLean(Id<Expr> Node) {
   if (Was == Format::Wider || losesDigitsInFloat(Before, E))
     return {Was};
   if (E.Kind == ExprKind::Literal && (E.Constant || E.IsLimit))
- return {};
+    return {};
+  if (isFloatFold(E))
+    for (Id<Expr> Operand : E.Operands)
+      if (Made.formatOf(Tied.OfExpr[Operand], Format::None) == Format::Double)
+        return {Format::Double, true};
   if (!isArithmetic(E) && !isFreeCast(E)) {
     if (E.Kind == ExprKind::Cast && E.Spelled) {
       Format Now = Made.formatOf(Tied.OfSpelling[E.Spelled], Was);
@@ -191,8 +200,7 @@ bool Retyper::rewriteLiteral(Id<Expr> Node, Format Real) {
   if (Was.Kind != ExprKind::Literal || !isEditable(Was.Token) ||
       losesDigitsInFloat(Before, Was))
     return false;
-  std::string Text =
-      textIn(Was, Real);
+  std::string Text = textIn(Was, Real);
   if (Text.empty())
     return false;
   Expr &E = After.Exprs[Node];
@@ -212,7 +220,8 @@ bool Retyper::convert(Id<Expr> Node, size_t Position, Format Real) {
     After.Exprs[Operand].Ty.Real = Real;
     return true;
   }
-  if (!isEditable(Was.Whole) || Was.IsPlace)
+  if (!isEditable(Was.Whole) || Was.IsPlace ||
+      Before.Unwrappable.contains(Was.Whole))
     return false;
   Wraps[Operand] = Real;
   After.Exprs[Node].Operands[Position] =
@@ -299,10 +308,14 @@ Format Retyper::settleArithmetic(Id<Expr> Node, Lean Around) {
   for (size_t Position : Terms)
     if (settle(E.Operands[Position], Target) > Wanted)
       convert(Node, Position, Wanted);
-  // One operand in double is enough to compute in double.
+  // One operand in double is enough, but a macro's argument may be both.
+  Span Widened;
   for (size_t Position : Terms)
-    if (widest(Node) < Wanted && actual(Node, Position) != Format::None)
-      convert(Node, Position, Wanted);
+    if (const Span &Text = Before.Exprs[E.Operands[Position]].Whole;
+        (widest(Node) < Wanted || (Widened && Text == Widened)) &&
+        actual(Node, Position) != Format::None &&
+        convert(Node, Position, Wanted))
+      Widened = Text;
 
   Format Now = widest(Node);
   for (size_t Position : Terms) {
@@ -331,6 +344,23 @@ Format Retyper::settleCast(Id<Expr> Node, Lean Around) {
   // `(Real)0.1` needs no suffix.
   bool IsFolded = Before.Exprs[E.Operands[0]].Constant && Now == Format::Float;
   settle(E.Operands[0], IsFolded ? Lean() : Lean{Now, Now != Was});
+  return Now;
+}
+
+/// `std::accumulate(first, last, 0.0f)` sums in the format of its initial
+/// value, which must widen with the range or with what takes the sum.
+Format Retyper::settleFold(Id<Expr> Node, Lean Around) {
+  const Expr &E = Before.Exprs[Node];
+  bool Widens = (Around.IsNew && Around.Real == Format::Double) ||
+                leanOf(Node).Real == Format::Double;
+  Format Now = Format::Float;
+  for (auto [Position, Operand] : llvm::enumerate(E.Operands))
+    if (Before.Exprs[Operand].Ty.isReal()) {
+      Now = Widens ? Format::Double : Format::Float;
+      store(Node, Position, {Now, Widens}, true);
+    } else {
+      settle(Operand);
+    }
   return Now;
 }
 
@@ -369,11 +399,11 @@ void Retyper::settleOthers(Id<Expr> Node) {
     } else if (Stores && Own) {
       Id<Expr> Parent = Links.Parent[Node];
       // In `2.0 * z`, both operands decide the template's argument.
-      bool IsExact = E.Kind == ExprKind::Bind
-                         ? Before.Decls[E.Referenced].IsDeduced ||
-                               (Parent && Before.Exprs[Parent].IsOverloaded)
-                         : Does == Role::Container &&
-                               !Before.Functions[E.Callee].Class;
+      bool IsExact =
+          E.Kind == ExprKind::Bind
+              ? Before.Decls[E.Referenced].IsDeduced ||
+                    (Parent && Before.Exprs[Parent].IsOverloaded)
+              : Does == Role::Container && !Before.Functions[E.Callee].Class;
       store(Node, Position,
             storageOf(Node, E.Ty.holdsReals() ? E.Ty.Real : Tied.All[Own].Real),
             IsExact);
@@ -403,9 +433,12 @@ Format Retyper::settle(Id<Expr> Node, Lean Around) {
       Now.Computed = Real;
     if (E.Ty.isReal())
       Now.Ty.Real = Real;
+  } else if (isFloatFold(E)) {
+    Now.Ty.Real = settleFold(Node, Around);
   } else if (E.Kind == ExprKind::Cast && E.Ty.isReal()) {
     Now.Ty.Real = settleCast(Node, Around);
-  } else if (E.Kind == ExprKind::Literal && E.Ty.isReal() && (E.Constant || E.IsLimit)) {
+  } else if (E.Kind == ExprKind::Literal && E.Ty.isReal() &&
+             (E.Constant || E.IsLimit)) {
     if (Around.IsNew && Around.Real != E.Ty.Real && E.Ty.Real != Format::Wider)
       rewriteLiteral(Node, Around.Real);
   } else {

@@ -1,6 +1,7 @@
 //! pinned start: clock
 //! pinned count: whole numbers
-//! pinned best: beyond float's range
+//! pinned best: float cannot hold
+//! pinned clamped: float cannot hold
 //! pinned whole: `modf`
 #include <math.h>
 #include <stdio.h>
@@ -23,6 +24,8 @@ int main(void) {
     best = fmin(best, x + 1e-300);
     x = x * (1.0 - 0.999999); //> x = (float)(x * (1.0 - 0.999999));
   }
+  double clamped = count > 1 ? 1.0 - 1e-12 : count;
+  count += (int)clamped;
   double elapsed = now() - start; //> float elapsed = (float)(now() - start);
   printf("%g %g %g %d\n", count, best, modf(x, &whole), elapsed < 100);
 }

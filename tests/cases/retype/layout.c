@@ -2,6 +2,8 @@
 //! pinned end: how many steps
 //! pinned dt: how many steps
 //! pinned above: last bit
+//! pinned readings: must agree with `missing`
+//! pinned share: margin finer
 //! pinned missing: `amp: keep`
 #include <math.h>
 #include <stdio.h>
@@ -23,5 +25,7 @@ int main(void) {
   for (double t = 0; t < end; t += dt)
     steps++;
   double above = nextafter(1.0, 2.0);
+  double share = 0.7;
+  steps += (int)(share * 10 + 1e-9);
   printf("%.9g %d %d %d\n", (&v.x)[0] + v.y, steps, readings[1] == missing, above > 1);
 }

@@ -151,12 +151,14 @@ public:
     Notes.Skipped.try_emplace(File);
   }
   void MacroExpands(const clang::Token &, const clang::MacroDefinition &Macro,
-                    clang::SourceRange, const clang::MacroArgs *Given) override {
+                    clang::SourceRange,
+                    const clang::MacroArgs *Given) override {
     const clang::MacroInfo &Info = *Macro.getMacroInfo();
     llvm::ArrayRef<clang::Token> Body = Info.tokens();
     for (size_t At = 0; Given && At < Body.size(); ++At) {
       bool IsPasted =
-          (At > 0 && Body[At - 1].isOneOf(clang::tok::hashhash, clang::tok::hash)) ||
+          (At > 0 &&
+           Body[At - 1].isOneOf(clang::tok::hashhash, clang::tok::hash)) ||
           (At + 1 < Body.size() && Body[At + 1].is(clang::tok::hashhash));
       int Position = IsPasted && Body[At].getIdentifierInfo()
                          ? Info.getParameterNum(Body[At].getIdentifierInfo())

@@ -53,7 +53,8 @@ InactiveRegion readRegion(const Program &P, const Span &Where) {
 /// The names in the conditions that lead to a skipped branch, from its own back
 /// to the `#if`.
 std::vector<std::string> conditionsOf(const Program &P, const Span &Where) {
-  static const llvm::Regex Directive("^[ \t]*#[ \t]*(if|el|endif)[a-z]*([^/]*)");
+  static const llvm::Regex Directive(
+      "^[ \t]*#[ \t]*(if|el|endif)[a-z]*([^/]*)");
   llvm::StringRef Text = P.Files[Where.File].Text;
   std::vector<std::string> Names;
   Text = Text.take_front(Text.find('\n', Where.Begin));
@@ -76,7 +77,8 @@ std::vector<std::string> conditionsOf(const Program &P, const Span &Where) {
 bool includesAnyOf(llvm::StringRef Text, const std::set<Path> &Headers) {
   return llvm::any_of(llvm::split(Text, '\n'), [&](llvm::StringRef Line) {
     Line = Line.ltrim();
-    if (!Line.consume_front("#") || !(Line = Line.ltrim()).consume_front("include"))
+    if (!Line.consume_front("#") ||
+        !(Line = Line.ltrim()).consume_front("include"))
       return false;
     Line = Line.ltrim().drop_front(!Line.ltrim().empty());
     return Headers.contains(

@@ -369,7 +369,8 @@ void Lifter::pinPasted(clang::SourceLocation Word, Format Real) {
            Known != Index.Spellings.end())
     Spelled = Known->second;
   for (; Spelled; Spelled = P.Spellings[Spelled].Source)
-    P.Spellings[Spelled].Pin = "a macro pastes its type's name into another word";
+    P.Spellings[Spelled].Pin =
+        "a macro pastes its type's name into another word";
 }
 
 void Lifter::pinSignature(QualType Written, const char *Reason) {

@@ -87,13 +87,14 @@ Error audit(const Program &Planned, const std::vector<Edit> &Edits,
                   nameOf(Read->second.Formats), nameOf(Meant.Formats));
   for (Id<Function> Each : Planned.Functions.ids())
     if (const Function &Copy = Planned.Functions[Each];
-        Copy.IsPrinted &&
-        censusOf(Planned, [&](Id<Function> F) { return F == Each; }) !=
-            censusOf(Reparsed, [&](Id<Function> F) {
-              return Reparsed.Functions[F].Name == Copy.Name;
-            }))
-      return fail("{}: the compiler reads other types in `{}` than the plan has",
-                  Planned.locate(Copy.Definitions[0].Extent).str(), Copy.Name);
+        Copy.IsPrinted && censusOf(Planned, [&](Id<Function> F) {
+                            return F == Each;
+                          }) != censusOf(Reparsed, [&](Id<Function> F) {
+                            return Reparsed.Functions[F].Name == Copy.Name;
+                          }))
+      return fail(
+          "{}: the compiler reads other types in `{}` than the plan has",
+          Planned.locate(Copy.Definitions[0].Extent).str(), Copy.Name);
   return Error::success();
 }
 

@@ -23,14 +23,16 @@ bool isVisible(const Program &P, const Decl &D, const InactiveRegion &Region) {
 
 Pin pinBy(const Program &P, const InactiveRegion &Region) {
   if (Region.Conditions.empty())
-    return {fmt::format("a file that this build leaves out uses it (if you never "
-                        "build it: --unused '{}')",
-                        P.Files[Region.Where.File].Name),
-            Region.Where};
-  return {fmt::format("code that `#if` leaves out of this build uses it (if you "
-                      "never build it: --unused {})",
-                      Region.Conditions.front()),
-          Region.Where};
+    return {
+        fmt::format("a file that this build leaves out uses it (if you never "
+                    "build it: --unused '{}')",
+                    P.Files[Region.Where.File].Name),
+        Region.Where};
+  return {
+      fmt::format("code that `#if` leaves out of this build uses it (if you "
+                  "never build it: --unused {})",
+                  Region.Conditions.front()),
+      Region.Where};
 }
 
 bool isNamedIn(const Program &P, const Decl &D, const InactiveRegion &Region) {
@@ -87,7 +89,8 @@ void constrainInactiveCode(Constraints &Graph) {
   for (const InactiveRegion &Region : P.Inactive) {
     std::vector<Id<Decl>> Named;
     llvm::copy_if(P.Decls.ids(), std::back_inserter(Named), [&](Id<Decl> Each) {
-      return P.Decls[Each].Ty.holdsReals() && isVisible(P, P.Decls[Each], Region) &&
+      return P.Decls[Each].Ty.holdsReals() &&
+             isVisible(P, P.Decls[Each], Region) &&
              isNamedIn(P, P.Decls[Each], Region);
     });
     auto Follows = [&](Id<Decl> Each) {

@@ -15,8 +15,7 @@ constexpr std::pair<double Thresholds::*, std::array<double, Levels>> Axes[] = {
     {&Thresholds::ExponentGap, {2, 4, 8, 12, 16, 20}},
     {&Thresholds::CancelledBits, {2, 4, 8, 12, 16, 24}},
     {&Thresholds::Largest, {1e6, 1e12, 1e18, 1e24, 1e30, 1e36}},
-    {&Thresholds::Smallest,
-     {1e-6, 1e-12, 1e-18, 1e-24, 1e-30, 1e-36}}};
+    {&Thresholds::Smallest, {1e-6, 1e-12, 1e-18, 1e-24, 1e-30, 1e-36}}};
 
 /// Numbers sets of sites in the order in which they first come.
 struct SiteSets {

@@ -109,11 +109,12 @@ Expected<std::string> edit(const Program &P, const Span &Part,
 std::string nameFor(const Program &P, const Function &Copy) {
   const Function &Original = P.Functions[Copy.CopyOf];
   Format Real = P.Decls[Copy.Result].Ty.Real;
-  for (auto [Own, Other] : llvm::zip(llvm::reverse(Copy.Parameters), llvm::reverse(Original.Parameters)))
+  for (auto [Own, Other] : llvm::zip(llvm::reverse(Copy.Parameters),
+                                     llvm::reverse(Original.Parameters)))
     if (P.Decls[Own].Ty.Real != P.Decls[Other].Ty.Real)
       Real = P.Decls[Own].Ty.Real;
-  std::string Stem = Original.Name + '_' +
-                     (Real == Format::None ? "mixed" : keywordOf(Real));
+  std::string Stem =
+      Original.Name + '_' + (Real == Format::None ? "mixed" : keywordOf(Real));
   for (unsigned Number = 1;; ++Number) {
     std::string Name = Number > 1 ? Stem + std::to_string(Number) : Stem;
     if (llvm::none_of(P.Functions, [&](auto &F) { return F.Name == Name; }) &&
@@ -177,9 +178,10 @@ Expected<std::vector<Edit>> editsFor(const Program &After) {
       continue;
     for (const auto &[Extent, Name] : Copy.Declarations) {
       Edits[Each.Index].push_back({Name, lastNameOf(Copy.Name)});
-      std::string Gap = llvm::StringRef(After.Files[Extent.File].Text).contains("\r\n")
-                            ? "\r\n"
-                            : "\n";
+      std::string Gap =
+          llvm::StringRef(After.Files[Extent.File].Text).contains("\r\n")
+              ? "\r\n"
+              : "\n";
       if (After.textOf(Extent).ends_with('}'))
         Gap += Gap;
       Ordered.emplace(Span{Extent.File, Extent.End, Extent.End},
@@ -197,8 +199,9 @@ Expected<SourceTexts> applyEdits(const Program &P, llvm::ArrayRef<Edit> Edits) {
   for (const Edit &Each : Edits)
     if (const SourceFile &File = P.Files[Each.Where.File];
         !Edited.contains(File.Name))
-      Edited[File.Name] = AMP_TRY(edit(
-          P, {Each.Where.File, 0, static_cast<uint32_t>(File.Text.size())}, Edits));
+      Edited[File.Name] = AMP_TRY(
+          edit(P, {Each.Where.File, 0, static_cast<uint32_t>(File.Text.size())},
+               Edits));
   return Edited;
 }
 

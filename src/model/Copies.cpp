@@ -125,7 +125,8 @@ std::vector<Id<Expr>> Copier::copyFor(Id<Expr> Call) {
   Copy = P.Functions.add(F);
   Renaming<Spelling> Spellings;
   for (Id<Spelling> Each : Spelled) {
-    Spelling &New = P.Spellings[Spellings[Each] = P.Spellings.add(P.Spellings[Each])];
+    Spelling &New =
+        P.Spellings[Spellings[Each] = P.Spellings.add(P.Spellings[Each])];
     mark(New.Where);
     Spellings(New.Source);
   }

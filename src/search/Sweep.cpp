@@ -138,10 +138,10 @@ Error Sweeper::timeResults(const std::vector<std::string> &Runs) {
     return Site->Native == Format::Float;
   });
   Offer Everything;
-  for (Offer &Each : precision::propose({Lab.Original, Lab.Seen},
-                                        IsFloat ? Direction::MoreAccurate
-                                                : Direction::Faster)
-                         .Open)
+  for (Offer &Each :
+       precision::propose({Lab.Original, Lab.Seen},
+                          IsFloat ? Direction::MoreAccurate : Direction::Faster)
+           .Open)
     Everything.Chosen.merge(Each.Chosen);
   Candidate &Uniform = Lab.candidateFor(&Everything);
   AMP_CHECK(Lab.steer(Uniform));

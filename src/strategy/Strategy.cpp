@@ -6,7 +6,7 @@ namespace amp {
 
 llvm::ArrayRef<Strategy> allStrategies() {
   static const Strategy All[] = {
-{scope::Name, nullptr, scope::apply},
+      {scope::Name, nullptr, scope::apply},
       {precision::Name, precision::propose, precision::apply}};
   return All;
 }

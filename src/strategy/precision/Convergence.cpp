@@ -152,8 +152,8 @@ void LoopReader::pinStepping(const Expr &Test, Hazards &Found) const {
         // A step that the loop itself computes is not meant to fit exactly.
         if (Id<Group> Of = Part ? Tied.OfExpr[Part] : Id<Group>();
             Of && Tied.All[Of].IsScalar && (Part != Write.Value || !varies(Of)))
-          Found.Pins.try_emplace(Of,
-              Pin{"it decides how many steps a loop takes", Test.At});
+          Found.Pins.try_emplace(
+              Of, Pin{"it decides how many steps a loop takes", Test.At});
     }
   }
 }
@@ -183,8 +183,8 @@ void LoopReader::read(Id<Stmt> Loop, Hazards &Found) {
       if (!E.isComparison() || E.Computed != Format::Double)
         return true;
       if (Test == S.Value)
- pinStepping(E, Found);
- Threshold Limit;
+        pinStepping(E, Found);
+      Threshold Limit;
       std::set<Id<Group>> Visited;
       findThreshold(Node, Limit, Visited);
       if (Limit.IsTooFine) {

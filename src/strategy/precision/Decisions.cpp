@@ -1,7 +1,5 @@
 #include "Decisions.h"
 
-
-
 namespace amp::precision {
 namespace {
 

@@ -33,7 +33,8 @@ void keepLine(Program &P, const Span &Line) {
   for (const Function &F : P.Functions)
     for (const Definition &Body : F.Definitions)
       if (Line.contains(P.Decls[F.Result].Where) ||
-          Line.contains({Body.Extent.File, Body.Extent.Begin, Body.Extent.Begin}))
+          Line.contains(
+              {Body.Extent.File, Body.Extent.Begin, Body.Extent.Begin}))
         return keepCode(P, Body.Extent, Reason);
   for (Id<Decl> Declared : P.Decls.ids())
     if (Decl &D = P.Decls[Declared];
@@ -134,13 +135,14 @@ Expected<Program> apply(const Program &Before, const Choices &Chosen) {
         for (Id<Function> Each : P.Functions.ids())
           P.Functions[Each].IsInScope = false;
       }
-      
+
       Matches = admit(P, *Glob);
     } else if (Action == "unused") {
       std::erase_if(P.Inactive, [&](const InactiveRegion &Region) {
         return matchesFile(P, *Glob, Region.Where) ||
-               llvm::any_of(Region.Conditions,
-                            [&](StringRef Macro) { return Glob->match(Macro); });
+               llvm::any_of(Region.Conditions, [&](StringRef Macro) {
+                 return Glob->match(Macro);
+               });
       });
     } else {
       return fail("the plan's choice `{} {}` is not one of `scope`", Action,

@@ -6,7 +6,7 @@ namespace amp {
 namespace {
 
 /// A smaller gain is not worth a review of the patch.
-constexpr double WorthwhileSpeedUp = 1.02;
+constexpr double WorthwhileSpeedUp = 1.01;
 /// Candidates within this share of the fastest count as equally fast.
 constexpr double Tie = 0.98;
 /// Kept for the finalists, and for the two builds that verify the winner.
@@ -287,8 +287,7 @@ Error Search::run() {
     Finalist &Winner = Finalists[*Best];
     // A narrow win may be luck, and a narrow miss too.
     if (SpeedUp Speed = Winner.speed(Runs);
-        Wanted == Direction::Faster && Speed.Low < WorthwhileSpeedUp &&
-        Speed.Estimate > WorthwhileSpeedUp) {
+        Wanted == Direction::Faster && Speed.Low < WorthwhileSpeedUp && Speed.Estimate > WorthwhileSpeedUp) {
       Winner.Speeds.clear();
       AMP_CHECK(time(Runs, [&](size_t Each) { return Each == *Best; }));
     }

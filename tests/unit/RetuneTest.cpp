@@ -13,8 +13,8 @@ constexpr std::string_view TwoSteps = R"(#include <stdio.h>
 double a[2000];
 double b[2000];
 int main(void) {
-  for (int i = 0; i < 2000; i++) a[i] = 1.000000059 + i * 1e-15;
-  for (int i = 0; i < 2000; i++) b[i] = 1.000000059 + i * 1e-15;
+  for (int i = 0; i < 2000; i++) a[i] = 1 + (59 + i * 1e-6) * 1e-9;
+  for (int i = 0; i < 2000; i++) b[i] = 1 + (59 + i * 1e-6) * 1e-9;
   long double x = a[1000], y = b[1000];
   usleep((x > 1) * 12000 + (y > 1) * 12000);
   printf("%Lg\n", x + y - 1);

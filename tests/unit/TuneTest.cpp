@@ -166,6 +166,15 @@ TEST_CASE("values that never had to round are no evidence for float") {
   CHECK(!hasPatch(Tree));
 }
 
+TEST_CASE("values that are the same on every input need not have rounded") {
+  Folder Tree({{"a.c", slowInDouble(R"(int size = 1000;
+    v[0] = size * 1000.0;
+    v[1] = size * 1000.0 + 1;
+    printf("%g\n", (v[1] - v[0]) / (n + 3));)")}});
+  REQUIRE(tune(Tree, "--tolerance 1e-5").Status == 0);
+  CHECK(hasPatch(Tree));
+}
+
 TEST_CASE("a generator that keeps large integers in doubles stays as it is") {
   Folder Tree({{"a.c", slowInDouble(R"(double seed = 314159265;
     for (int i = 0; i < n; i++) {

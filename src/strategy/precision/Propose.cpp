@@ -2,6 +2,7 @@
 // scalars go together, since mixing them only adds conversions; but each sum
 // stands alone, as it is what most often needs the wider format.
 #include "Decisions.h"
+#include "amp/analysis/FixedValues.h"
 #include "amp/model/Copies.h"
 
 #include <llvm/ADT/IntEqClasses.h>
@@ -29,7 +30,6 @@ private:
   /// The node and the arithmetic that computes its value.
   std::vector<Id<Expr>> termsOf(Id<Expr> Node) const;
   bool accumulates(Id<Group> Each) const;
-  bool holdsOnlyConstants(Id<Group> Each, std::set<Id<Group>> &Assumed) const;
   std::vector<SiteId> untestedLoadsOf(Id<Group> Each) const;
   Offer offerOf(Id<Group> Each) const;
 
@@ -41,6 +41,7 @@ private:
   const Program P;
   Uses Links;
   Groups Tied;
+  mutable FixedValues Fixed{P, Links, Tied};
   Format From, To;
   std::map<SiteId, unsigned> Instances;
 };
@@ -88,21 +89,6 @@ bool Proposer::accumulates(Id<Group> Each) const {
   });
 }
 
-bool Proposer::holdsOnlyConstants(Id<Group> Each,
-                                  std::set<Id<Group>> &Assumed) const {
-  const Group &G = Tied.All[Each];
-  if (!Assumed.insert(Each).second)
-    return true;
-  return !G.Pinned && !G.Stores.empty() &&
-         llvm::all_of(G.Stores, [&](const Store &Write) {
-           if (!Write.Value || P.Exprs[Write.Node].Computed != Format::None)
-             return false;
-           Id<Group> Copied = Tied.OfExpr[Write.Value];
-           return P.Exprs[Write.Value].Constant ||
-                  (Copied && holdsOnlyConstants(Copied, Assumed));
-         });
-}
-
 std::vector<SiteId> Proposer::untestedLoadsOf(Id<Group> Each) const {
   std::vector<SiteId> Loads;
   for (Id<Expr> Read : Tied.All[Each].Reads)
@@ -112,9 +98,7 @@ std::vector<SiteId> Proposer::untestedLoadsOf(Id<Group> Each) const {
         return {};
       Loads.push_back(Load->Id);
     }
-  // A constant is the same on every input.
-  std::set<Id<Group>> Assumed;
-  return holdsOnlyConstants(Each, Assumed) ? std::vector<SiteId>() : Loads;
+  return Fixed.isFixed(Each) ? std::vector<SiteId>() : Loads;
 }
 
 Offer Proposer::offerOf(Id<Group> Each) const {

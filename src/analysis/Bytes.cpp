@@ -249,14 +249,16 @@ void ByteRules::constrainCall(Id<Expr> Node) {
     constrainSizes(Node, Numbers, Depths.empty() ? 1 : *Depths.begin());
 }
 
-/// Whether the number is only printed or tested.
+/// Whether the number is only printed, tested, or made a figure such as MB.
 bool ByteRules::isOnlyShown(Id<Expr> Node) const {
   Id<Expr> Parent = Links.Parent[Node];
   if (!Parent)
     return true;
   const Expr &User = P.Exprs[Parent];
-  return User.Kind == ExprKind::Cast
-             ? isOnlyShown(Parent)
+  if (User.Ty.isReal())
+    return true;
+  return User.Kind == ExprKind::Cast || User.Op == Operator::Multiply
+             ? User.Kind != ExprKind::Assign && isOnlyShown(Parent)
              : User.isComparison() || User.Op == Operator::Not ||
                    (User.Kind == ExprKind::Unary && User.Ty.IsVoid) ||
                    P.roleOf(User) == Role::AnyFormat;

@@ -71,7 +71,8 @@ std::string explainNoPatch(const Searched &Found) {
       Busiest->Work > 0 && llvm::none_of(Open, [&](const Offer &Each) {
         return Each.MovesMemory && 2 * Each.Work > Busiest->Work;
       }))
-    return fmt::format("{} must stay in double, as {}; the rest gains nothing",
+    return fmt::format("{} must stay in double, as {}; nothing else that "
+                       "passes is measurably faster",
                        Busiest->Label, Busiest->Reason);
   if (Found.Finalists.empty() || Found.Finalists[0].Tried->Edits.empty())
     return !Found.Finalists.empty() && !Found.Finalists[0].Tried->Veto.empty()

@@ -22,7 +22,7 @@ Expected<Program> applyChoices(const Program &P, const Choices &Chosen) {
   if (!ByStrategy.empty())
     return fail("the plan uses the strategy `{}`, which this version lacks",
                 ByStrategy.begin()->first);
-  return Changed ? std::move(*Changed) : P;
+  return std::move(Changed).value_or(P);
 }
 
 } // namespace amp

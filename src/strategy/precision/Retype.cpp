@@ -394,7 +394,9 @@ void Retyper::settleOthers(Id<Expr> Node) {
                                Does != Role::Container && E.Ty.holdsReals()));
     if (!IsNumber) {
       settle(Operand);
-    } else if (E.Kind == ExprKind::Assign && E.Computed != Format::None) {
+      continue;
+    }
+    if (E.Kind == ExprKind::Assign && E.Computed != Format::None) {
       settleCompound(Node);
     } else if (Stores && Own) {
       Id<Expr> Parent = Links.Parent[Node];

@@ -16,6 +16,8 @@ int main(void) {
   double fixed[] = {3.5, 1.5}; //> float fixed[] = {3.5, 1.5};
   if (!a)
     return fprintf(stderr, "no %zu bytes\n", bytes);
+  if (1e-6 * (n * sizeof *b) > 1)
+    return 1;
   memset(a, 0, bytes);
   for (size_t i = 0; i < sizeof fixed / sizeof(double); i++) //> for (size_t i = 0; i < sizeof fixed / sizeof(float); i++)
     a[i] = fixed[i] / 3;

@@ -147,7 +147,7 @@ Offer Proposer::offerOf(Id<Group> Each) const {
     });
   for (Id<Expr> Read : G.Reads)
     Made.Ran |= Known.Seen.find(P.Exprs[Read].LoadSite, G.Real) != nullptr;
-  Made.IsMostlyRead = 10 * Writing < Made.Work;
+  Made.IsMostlyRead = 200 * Writing < Made.Work;
   // A long sum loses about as many bits as a bad cancellation.
   if (G.IsScalar && accumulates(Each))
     Made.Risk += 24;

@@ -5,7 +5,7 @@
 #include "amp/report/Changes.h"
 #include "amp/report/Progress.h"
 #include "commands/Commands.h"
-#include "commands/Session.h"
+#include "commands/Common.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -7,7 +7,7 @@
 #include "amp/strategy/precision/Cascade.h"
 #include "amp/strategy/scope/Scope.h"
 #include "commands/Commands.h"
-#include "commands/Session.h"
+#include "commands/Common.h"
 
 namespace amp {
 namespace {

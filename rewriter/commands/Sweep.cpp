@@ -1,7 +1,7 @@
 #include "amp/search/Sweep.h"
 #include "amp/profile/ProfileJson.h"
 #include "commands/Commands.h"
-#include "commands/Session.h"
+#include "commands/Common.h"
 
 namespace amp {
 

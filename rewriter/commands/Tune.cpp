@@ -1,7 +1,7 @@
 #include "amp/profile/ProfileJson.h"
 #include "amp/strategy/scope/Scope.h"
 #include "commands/Commands.h"
-#include "commands/Session.h"
+#include "commands/Common.h"
 
 namespace amp {
 

@@ -1,4 +1,4 @@
-#include "commands/Session.h"
+#include "commands/Common.h"
 #include "amp/emit/Patch.h"
 #include "commands/OutputFolder.h"
 #include "extract/Extract.h"

@@ -287,7 +287,8 @@ Error Search::run() {
     Finalist &Winner = Finalists[*Best];
     // A narrow win may be luck, and a narrow miss too.
     if (SpeedUp Speed = Winner.speed(Runs);
-        Wanted == Direction::Faster && Speed.Low < WorthwhileSpeedUp && Speed.Estimate > WorthwhileSpeedUp) {
+        Wanted == Direction::Faster && Speed.Low < WorthwhileSpeedUp &&
+        Speed.Estimate > WorthwhileSpeedUp) {
       Winner.Speeds.clear();
       AMP_CHECK(time(Runs, [&](size_t Each) { return Each == *Best; }));
     }

@@ -69,15 +69,16 @@ Search::Search(Trials &Lab, const TuneRequest &Request, const Budget &Time)
 }
 
 Candidate &Search::candidateFor(const Subset &Taken) {
-  Offer Whole;
+  Choices All;
+  std::vector<SiteId> UntestedLoads;
   for (size_t Each : Taken) {
     const Offer &One = Offered.Open[Each % Offered.Open.size()];
     const Choices &Chosen =
         Each < Offered.Open.size() ? One.Chosen : One.Safeguards;
-    Whole.Chosen.insert(Chosen.begin(), Chosen.end());
-    llvm::append_range(Whole.UntestedLoads, One.UntestedLoads);
+    All.insert(Chosen.begin(), Chosen.end());
+    llvm::append_range(UntestedLoads, One.UntestedLoads);
   }
-  return Lab.candidateFor(&Whole);
+  return Lab.candidateFor(std::move(All), std::move(UntestedLoads));
 }
 
 Expected<Attempt> Search::attempt(const Subset &Taken) {

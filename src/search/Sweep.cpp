@@ -74,8 +74,7 @@ SweptPatch Sweeper::summarise(const Candidate &Tried, uint32_t Example) const {
 
 /// Finds the patch and the result of a change set, building it if it is new.
 Error Sweeper::place(const precision::ChangeSet &Changes, Share &Of) {
-  Offer Whole{.Chosen = Method.choicesOf(Changes)};
-  Candidate &Tried = Lab.candidateFor(&Whole);
+  Candidate &Tried = Lab.candidateFor(Method.choicesOf(Changes));
   auto [Patch, IsNewPatch] = Patches.try_emplace(&Tried);
   if (IsNewPatch) {
     Clock::time_point Start = Clock::now();
@@ -137,13 +136,13 @@ Error Sweeper::timeResults(const std::vector<std::string> &Runs) {
   bool IsFloat = llvm::any_of(Method.sites(), [](const SiteProfile *Site) {
     return Site->Native == Format::Float;
   });
-  Offer Everything;
+  Choices Everything;
   for (Offer &Each :
        precision::propose({Lab.Original, Lab.Seen},
                           IsFloat ? Direction::MoreAccurate : Direction::Faster)
            .Open)
-    Everything.Chosen.merge(Each.Chosen);
-  Candidate &Uniform = Lab.candidateFor(&Everything);
+    Everything.merge(Each.Chosen);
+  Candidate &Uniform = Lab.candidateFor(std::move(Everything));
   AMP_CHECK(Lab.steer(Uniform));
   Representatives.push_back(&Uniform);
 

@@ -197,12 +197,10 @@ Expected<Build> Trials::build(std::vector<Edit> Edits, BuildMode Mode) {
       {.Changes = AMP_TRY(applyEdits(Original, Edits)), .Mode = Mode});
 }
 
-Candidate &Trials::candidateFor(llvm::ArrayRef<const Offer *> Taken) {
-  Candidate New;
-  for (const Offer *Each : Taken) {
-    New.Chosen.insert(Each->Chosen.begin(), Each->Chosen.end());
-    llvm::append_range(New.UntestedLoads, Each->UntestedLoads);
-  }
+Candidate &Trials::candidateFor(Choices Chosen,
+                                std::vector<SiteId> UntestedLoads) {
+  Candidate New{.Chosen = std::move(Chosen),
+                .UntestedLoads = std::move(UntestedLoads)};
   auto Print = [&]() -> Error {
     New.Edits = AMP_TRY(editsFor(AMP_TRY(applyChoices(Original, New.Chosen))));
     return applyEdits(Original, New.Edits).takeError();

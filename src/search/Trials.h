@@ -32,9 +32,10 @@ public:
   static Expected<Trials> start(Workspace &Space, const TuneRequest &Request,
                                 const Extractor &Extract, Progress &Display);
 
-  /// The candidate for some offers, not yet built. Offers that give the same
+  /// The candidate for some choices, not yet built. Choices that give the same
   /// edits give the same candidate.
-  Candidate &candidateFor(llvm::ArrayRef<const Offer *> Taken);
+  Candidate &candidateFor(Choices Chosen,
+                          std::vector<SiteId> UntestedLoads = {});
   /// What `steer` would find for a candidate in float, without building it: the
   /// worst verdict from a build whose sites round by a switch.
   Expected<Verdict> predict(const Candidate &Tried);

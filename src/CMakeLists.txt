@@ -1,5 +1,9 @@
 file(GLOB_RECURSE Sources CONFIGURE_DEPENDS *.cpp)
-add_library(amp-core STATIC ${Sources})
+file(GLOB_RECURSE Shipped CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shipped/*/*)
+add_custom_command(OUTPUT ShippedFiles.cpp DEPENDS ${Shipped} emit/Embed.cmake
+  COMMAND ${CMAKE_COMMAND} -DRoot=${PROJECT_SOURCE_DIR}/shipped
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/emit/Embed.cmake)
+add_library(amp-core STATIC ${Sources} ShippedFiles.cpp)
 target_include_directories(amp-core PUBLIC ${PROJECT_SOURCE_DIR}/include
   PRIVATE ${PROJECT_SOURCE_DIR}/profiler-rt)
 target_compile_definitions(amp-core PRIVATE

@@ -2,6 +2,7 @@
 #include "commands/ConfigFile.h"
 
 #include <CLI/CLI.hpp>
+#include <llvm/ADT/STLExtras.h>
 
 namespace amp {
 namespace {
@@ -46,10 +47,20 @@ Expected<int> parseAndRun(const std::vector<Command> &Commands,
                          "above it.",
                          ConfigFileName));
   std::string Directory = ".";
+  std::vector<CLI::App *> Parsers;
+  CLI::App &Generate = *App.add_subcommand(std::string(GenerateCommand),
+                                           "Prints a header of generated code")
+                            ->require_subcommand(1);
   for (const Command &Each : Commands) {
-    CLI::App &Parser = *App.add_subcommand(Each.Name, Each.Summary);
-    Parser.add_option("DIR", Directory, "The source tree (default: .)")
-        ->type_name("");
+    bool Generates = isGenerator(Each.Name);
+    CLI::App &Parser = *Parsers.emplace_back(
+        Generates
+            ? Generate.add_subcommand(
+                  Each.Name.substr(GenerateCommand.size() + 1), Each.Summary)
+            : App.add_subcommand(Each.Name, Each.Summary));
+    if (!Generates)
+      Parser.add_option("DIR", Directory, "The source tree (default: .)")
+          ->type_name("");
     for (const OptionSpec &Spec : optionTable())
       if (Spec.appliesTo(Each.Name))
         declare(Parser, Spec);
@@ -62,11 +73,10 @@ Expected<int> parseAndRun(const std::vector<Command> &Commands,
   } catch (const CLI::ParseError &Failure) {
     return fail("{}; see --help", Failure.what());
   }
-  for (const Command &Each : Commands)
-    if (const CLI::App &Parser = *App.get_subcommand(Each.Name);
-        Parser.parsed())
+  for (auto [Each, Parser] : llvm::zip(Commands, Parsers))
+    if (Parser->parsed())
       return Each.Run(
-          AMP_TRY(resolveOptions(Each.Name, Directory, settingsOf(Parser))));
+          AMP_TRY(resolveOptions(Each.Name, Directory, settingsOf(*Parser))));
   return fail("no command given; see --help");
 }
 

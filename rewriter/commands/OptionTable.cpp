@@ -1,4 +1,5 @@
 #include "commands/OptionTable.h"
+#include "amp/strategy/Strategy.h"
 
 #include <fmt/ranges.h>
 #include <llvm/ADT/STLExtras.h>
@@ -109,10 +110,13 @@ Error storeTarget(Options &Result, const std::string &Value) {
 }
 
 Error storeStrategies(Options &Result, const std::string &Value) {
+  Names Available;
+  for (const Strategy &Each : allStrategies())
+    if (Each.Propose)
+      Available.push_back(Each.Name);
   for (llvm::StringRef Name : llvm::split(Value, ','))
     AMP_CHECK(checkChoice(Result.Strategies.emplace_back(Name.trim()),
-                          {"precision"},
-                          {"fixed", "operators", "matmul", "math"}));
+                          Available, {"fixed", "operators", "matmul", "math"}));
   return Error::success();
 }
 

@@ -9,6 +9,12 @@
 
 namespace amp {
 
+/// A command such as `generate matmul` has no tree, and reads no configuration.
+constexpr std::string_view GenerateCommand = "generate";
+inline bool isGenerator(std::string_view Command) {
+  return Command.starts_with(GenerateCommand);
+}
+
 enum class OptionKind : uint8_t { Flag, Number, Text, List, File };
 
 struct OptionSpec {

@@ -50,7 +50,8 @@ Expected<Options> resolveOptions(std::string_view Command,
   Options Result;
   Result.Directory = fs::canonical(Directory);
   Result.Out = fs::weakly_canonical(Result.Directory / "amp-out");
-  Result.ConfigFile = findConfigFile(Result.Directory);
+  if (!isGenerator(Command))
+    Result.ConfigFile = findConfigFile(Result.Directory);
   if (Result.ConfigFile)
     addDefaults(Given, AMP_TRY(readConfigFile(*Result.ConfigFile)));
 

@@ -132,6 +132,7 @@ struct PreprocessorNotes {
   std::vector<std::pair<clang::SourceLocation, Format>> Keywords;
   /// The words that `##` or `#` made part of another token.
   std::vector<std::pair<clang::SourceLocation, Format>> Pasted;
+  std::set<std::string> Macros;
 };
 
 Format formatNamedBy(const clang::Token &Word) {
@@ -169,6 +170,13 @@ public:
       if (Word && Word->getIdentifierInfo() && Word[1].is(clang::tok::eof))
         Notes.Pasted.emplace_back(Word->getLocation(), formatNamedBy(*Word));
     }
+  }
+  void MacroDefined(const clang::Token &Name,
+                    const clang::MacroDirective *) override {
+    clang::SourceLocation Where = Name.getLocation();
+    if (Sources.isWrittenInCommandLineFile(Where) ||
+        !Sources.isInSystemHeader(Where))
+      Notes.Macros.emplace(Name.getIdentifierInfo()->getName());
   }
   void SourceRangeSkipped(clang::SourceRange Range,
                           clang::SourceLocation) override {
@@ -213,6 +221,7 @@ public:
       Lift.pinUnlessClaimed(Keyword, Real);
     for (auto [Word, Real] : Notes.Pasted)
       Lift.pinPasted(Word, Real);
+    Index.P.Macros.merge(Notes.Macros);
 
     const clang::SourceManager &Sources = Compiler.getSourceManager();
     for (const auto &[Read, Ranges] : Notes.Skipped) {

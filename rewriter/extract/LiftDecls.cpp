@@ -78,6 +78,7 @@ std::string Lifter::keyOf(const clang::NamedDecl &Declared) {
 Id<Decl> Lifter::declare(Id<Decl> &Known, Decl New, QualType Written) {
   New.Ty = typeOf(Written);
   New.IsReference = Written->isReferenceType();
+  New.IsRestrict = Written.isRestrictQualified();
   New.IsClockType = isClockType(Written);
   Format Real = New.Ty.Real;
   if (!Known)

@@ -23,6 +23,11 @@ Operator operatorOf(clang::BinaryOperatorKind Kind) {
       {clang::BO_LAnd, Operator::And},
       {clang::BO_LOr, Operator::Or},
       {clang::BO_Comma, Operator::Comma},
+      {clang::BO_Shl, Operator::ShiftLeft},
+      {clang::BO_Shr, Operator::ShiftRight},
+      {clang::BO_And, Operator::BitAnd},
+      {clang::BO_Or, Operator::BitOr},
+      {clang::BO_Xor, Operator::BitXor},
       {clang::BO_Assign, Operator::None}};
   auto Found = Named.find(Kind);
   return Found == Named.end() ? Operator::Other : Found->second;
@@ -293,6 +298,7 @@ void Lifter::liftUnary(Expr &Node, const clang::UnaryOperator &E) {
   if (E.isIncrementDecrementOp()) {
     Node.Kind = ExprKind::Assign;
     Node.Op = E.isIncrementOp() ? Operator::Add : Operator::Subtract;
+    Node.IsPostfix = E.isPostfix();
     Node.Computed = Node.Ty.isReal() ? Node.Ty.Real : Format::None;
     Expr &Target = P.Exprs[Node.Operands[0]];
     Target.IsRead = Target.IsWritten = true;
@@ -305,7 +311,7 @@ void Lifter::liftUnary(Expr &Node, const clang::UnaryOperator &E) {
   } else if (E.getOpcode() == clang::UO_LNot) {
     Node.Op = Operator::Not;
   } else if (E.getOpcode() == clang::UO_Not) {
-    Node.Op = Operator::Other;
+    Node.Op = Operator::Complement;
   } else if (E.getOpcode() != clang::UO_Plus) {
     Node.Kind = ExprKind::Opaque;
   }

@@ -73,6 +73,7 @@ void Lifter::liftDeclarations(Stmt &Node, const clang::DeclStmt &S,
     if (!Variable)
       continue;
     Id<Decl> Declared = declOf(*Variable);
+    Node.Declared.push_back(Declared);
     if (!Variable->hasInit())
       continue;
     // The names of a structured binding take their types unseen.
@@ -163,6 +164,8 @@ Id<Stmt> Lifter::liftStmt(const clang::Stmt *S, bool InBlock) {
       for (const clang::Stmt *Named : Clause->children())
         claimUsesIn(Named);
     Node.Kind = StmtKind::Opaque;
+    Node.Directive =
+        llvm::omp::getOpenMPDirectiveName(Parallel->getDirectiveKind());
     if (Parallel->hasAssociatedStmt())
       AddChild(Parallel->getRawStmt());
   } else if (isa<clang::AsmStmt>(S)) {

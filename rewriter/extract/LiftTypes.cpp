@@ -59,8 +59,15 @@ bool isSpecialisedByHand(const clang::TemplateDecl &Template) {
 } // namespace
 
 Type Lifter::typeOf(QualType Written) {
-  const clang::Type *Outer =
-      Written.getNonReferenceType().getCanonicalType().getTypePtr();
+  QualType Outer = Written.getNonReferenceType().getCanonicalType();
+  Type Lifted = shapeOf(Outer.getTypePtr());
+  Lifted.IsVolatile = Outer.isVolatileQualified() || Outer->isAtomicType();
+  Lifted.IsConst = Outer.isConstQualified();
+  return Lifted;
+}
+
+Type Lifter::shapeOf(const clang::Type *Outer) {
+
   if (auto Known = Types.find(Outer); Known != Types.end())
     return Known->second;
 
@@ -88,6 +95,12 @@ Type Lifter::typeOf(QualType Written) {
   } else {
     Lifted.IsVoid = Outer->isVoidType();
   }
+  bool IsInteger =
+      Lifted.Kind == TypeKind::Integer && !Outer->isIncompleteType();
+  Lifted.Bits = IsInteger ? std::min(Context.getIntWidth({Outer, 0}), 255u) : 0;
+  Lifted.IsSigned = IsInteger && Outer->isSignedIntegerOrEnumerationType();
+  const auto *Sized = dyn_cast<clang::ConstantArrayType>(Outer);
+  Lifted.Length = Sized ? Sized->getZExtSize() : 0;
   return Types[Outer] = Lifted;
 }
 

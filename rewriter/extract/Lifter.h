@@ -82,6 +82,7 @@ private:
   Span macroBehind(const clang::Expr &E,
                    llvm::function_ref<bool(llvm::StringRef)> Takes);
 
+  Type shapeOf(const clang::Type *Outer);
   bool isClaimed(clang::SourceLocation Token) const;
   Id<Spelling> intern(Spelling New);
   Id<Spelling> spellingOf(clang::SourceRange Name, Format Real,

@@ -33,7 +33,7 @@ std::map<Key, Found> formatsOf(const Program &P,
   // How far the edits that end at or before each offset have moved it.
   std::map<std::pair<Id<SourceFile>, uint32_t>, int64_t> Shifts;
   std::map<Id<SourceFile>, int64_t> Moved;
-  for (const auto &[Where, Text] : Edits)
+  for (const auto &[Where, Text, Creates] : Edits)
     Shifts[{Where.File, Where.End}] = Moved[Where.File] +=
         int64_t(Text.size()) - (Where.End - Where.Begin);
 

@@ -1,4 +1,6 @@
 #include "amp/emit/Printer.h"
+#include "Headers.h"
+#include "Splice.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
@@ -49,60 +51,21 @@ std::pair<std::string, std::string> textAround(const Program &P,
   return {Opening + '(', ")"};
 }
 
-/// By the number of the copy that they are in.
-using EditsByCopy = std::map<uint32_t, std::vector<Edit>>;
-
-EditsByCopy editsOfNodes(const Program &After) {
-  // At one offset, casts close from the inside and then open from the outside.
-  // Nodes that share their text give the same edit, and the set keeps one.
-  enum Order { Closes, Opens, Replaces };
-  std::set<std::tuple<Id<SourceFile>, uint32_t, Order, int64_t, Edit>> Sorted;
-  auto Add = [&](Span Where, std::string Text, Order Rank = Replaces,
-                 int64_t Nesting = 0) {
-    Sorted.emplace(Where.File, Where.Begin, Rank, Nesting,
-                   Edit{Where, std::move(Text)});
-  };
+Expected<EditsByCopy> editsOfNodes(const Program &After) {
+  Layers All;
   for (const Spelling &Spelled : After.Spellings)
     if (Spelled.IsRewritten)
-      Add(Spelled.Where, textOf(Spelled));
-  for (Id<Expr> Node : After.Exprs.ids()) {
-    const Expr &E = After.Exprs[Node];
+      All.Tokens.push_back({Spelled.Where, {textOf(Spelled)}});
+  for (const Expr &E : After.Exprs) {
     if (E.IsInserted) {
-      auto [File, Begin, End, Copy] = After.Exprs[E.Operands[0]].Whole;
+      Span Operand = After.Exprs[E.Operands[0]].Whole;
       auto [Opening, Closing] = textAround(After, E);
-      Add({File, Begin, Begin, Copy}, Opening, Opens, -int64_t(End));
-      if (!Closing.empty())
-        Add({File, End, End, Copy}, Closing, Closes, -int64_t(Begin));
+      All.Casts.push_back({Operand, {Opening, Operand, Closing}});
     } else if (E.Token && E.Text != After.textOf(E.Token)) {
-      Add(E.Token, E.Text);
+      All.Tokens.push_back({E.Token, {E.Text}});
     }
   }
-  EditsByCopy Edits;
-  for (const auto &Entry : Sorted) {
-    Edit Next = std::get<Edit>(Entry);
-    uint32_t Copy = std::exchange(Next.Where.Copy, 0);
-    Edits[Copy].push_back(Next);
-  }
-  return Edits;
-}
-
-/// A part of a file, with those of the edits that lie in it.
-Expected<std::string> edit(const Program &P, const Span &Part,
-                           llvm::ArrayRef<Edit> Edits) {
-  std::multimap<Span, std::string_view> Ordered;
-  for (const auto &[Where, Text] : Edits)
-    if (Part.contains(Where))
-      Ordered.emplace(Where, Text);
-  std::string Out;
-  uint32_t Done = Part.Begin;
-  for (const auto &[Where, Text] : Ordered) {
-    if (Where.Begin < Done)
-      return fail("{}: two edits overlap", P.locate(Where).str());
-    Out += P.textOf({Part.File, Done, Where.Begin});
-    Out += Text;
-    Done = Where.End;
-  }
-  return Out += P.textOf({Part.File, Done, Part.End});
+  return splice(After, All);
 }
 
 /// `dot_float`, after the first format in which it differs.
@@ -125,9 +88,25 @@ std::string nameFor(const Program &P, const Function &Copy) {
   }
 }
 
+void renumberCopies(Program &P, const std::map<uint32_t, uint32_t> &Numbers) {
+  auto Renumber = [&](Span &Where) {
+    if (auto Known = Numbers.find(Where.Copy); Known != Numbers.end())
+      Where.Copy = Known->second;
+  };
+  for (Id<Expr> Node : P.Exprs.ids())
+    for (Span Expr::*Where : {&Expr::At, &Expr::Whole, &Expr::Token})
+      Renumber(P.Exprs[Node].*Where);
+  for (Id<Stmt> Node : P.Stmts.ids())
+    Renumber(P.Stmts[Node].Whole);
+  for (Id<Decl> Declared : P.Decls.ids())
+    Renumber(P.Decls[Declared].Where);
+  for (Id<Spelling> Spelled : P.Spellings.ids())
+    Renumber(P.Spellings[Spelled].Where);
+}
+
 } // namespace
 
-void mergeCopies(Program &P) {
+Error mergeCopies(Program &P) {
   // Callers were copied first. A callee's name is part of its caller's text, so
   // callees are merged first.
   llvm::MapVector<uint32_t, std::vector<Id<Function>>> Families;
@@ -138,7 +117,8 @@ void mergeCopies(Program &P) {
   for (Id<Expr> Node : P.Exprs.ids())
     Callers[P.Exprs[Node].Callee] = Node;
 
-  EditsByCopy Edits = editsOfNodes(P);
+  EditsByCopy Edits = AMP_TRY(editsOfNodes(P));
+  std::map<uint32_t, uint32_t> Merged;
   for (const auto &[Index, Copies] : llvm::reverse(Families)) {
     const Function &Original = P.Functions[{Index}];
     auto Within = [&](uint32_t Copy) {
@@ -149,14 +129,15 @@ void mergeCopies(Program &P) {
             Own.insert(Each);
       return Own;
     };
-    std::map<std::set<Edit>, std::string> Names = {{Within(0), Original.Name}};
+    std::map<std::set<Edit>, uint32_t> Variants = {{Within(0), 0}};
     for (Id<Function> Each : Copies) {
       Function &Copy = P.Functions[Each];
-      auto [Variant, IsNew] = Names.try_emplace(Within(Each.Index));
-      if (IsNew)
-        Variant->second = nameFor(P, Copy);
+      auto [Variant, IsNew] =
+          Variants.try_emplace(Within(Each.Index), Each.Index);
+      uint32_t Printed = Merged[Each.Index] = Variant->second;
       Copy.IsPrinted = IsNew;
-      Copy.Name = Variant->second;
+      Copy.Name = IsNew ? nameFor(P, Copy)
+                        : P.Functions[{Printed ? Printed : Index}].Name;
       if (Copy.Name == Original.Name)
         continue;
       Expr &Call = P.Exprs[Callers.at(Each)];
@@ -165,11 +146,19 @@ void mergeCopies(Program &P) {
       Edits[Caller].push_back({{File, Begin, End}, Call.Text});
     }
   }
+  renumberCopies(P, Merged);
+  return Error::success();
 }
 
 Expected<std::vector<Edit>> editsFor(const Program &After) {
-  EditsByCopy Edits = editsOfNodes(After);
+  EditsByCopy Edits = AMP_TRY(editsOfNodes(After));
   std::multimap<Span, std::string> Ordered;
+  std::vector<Edit> NewFiles;
+  for (Edit &Each : editsForHeaders(After))
+    if (Each.Where)
+      Ordered.emplace(Each.Where, std::move(Each.Text));
+    else
+      NewFiles.push_back(std::move(Each));
   for (Edit &Each : Edits[0])
     Ordered.emplace(Each.Where, std::move(Each.Text));
   for (Id<Function> Each : After.Functions.ids()) {
@@ -178,30 +167,31 @@ Expected<std::vector<Edit>> editsFor(const Program &After) {
       continue;
     for (const auto &[Extent, Name] : Copy.Declarations) {
       Edits[Each.Index].push_back({Name, lastNameOf(Copy.Name)});
-      std::string Gap =
-          llvm::StringRef(After.Files[Extent.File].Text).contains("\r\n")
-              ? "\r\n"
-              : "\n";
+      std::string Gap(After.Files[Extent.File].lineEnd());
       if (After.textOf(Extent).ends_with('}'))
         Gap += Gap;
       Ordered.emplace(Span{Extent.File, Extent.End, Extent.End},
-                      Gap + AMP_TRY(edit(After, Extent, Edits[Each.Index])));
+                      Gap +
+                          AMP_TRY(textAfter(After, Extent, Edits[Each.Index])));
     }
   }
   std::vector<Edit> All;
   for (auto &[Where, Text] : Ordered)
     All.push_back({Where, std::move(Text)});
+  llvm::append_range(All, NewFiles);
   return All;
 }
 
 Expected<SourceTexts> applyEdits(const Program &P, llvm::ArrayRef<Edit> Edits) {
   SourceTexts Edited;
   for (const Edit &Each : Edits)
-    if (const SourceFile &File = P.Files[Each.Where.File];
-        !Edited.contains(File.Name))
-      Edited[File.Name] = AMP_TRY(
-          edit(P, {Each.Where.File, 0, static_cast<uint32_t>(File.Text.size())},
-               Edits));
+    if (!Each.Where)
+      Edited[Each.Creates] = Each.Text;
+    else if (const SourceFile &File = P.Files[Each.Where.File];
+             !Edited.contains(File.Name))
+      Edited[File.Name] = AMP_TRY(textAfter(
+          P, {Each.Where.File, 0, static_cast<uint32_t>(File.Text.size())},
+          Edits));
   return Edited;
 }
 

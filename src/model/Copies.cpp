@@ -107,6 +107,7 @@ private:
   const Function &F;
   std::vector<Id<Spelling>> Spelled;
   std::vector<Id<Decl>> Declared;
+  Renaming<Decl> Decls;
   Renaming<Expr> Exprs;
 };
 
@@ -115,6 +116,7 @@ Id<Stmt> Copier::copy(Id<Stmt> Node) {
   mark(New.Whole);
   Exprs(New.Value);
   Exprs(New.Step);
+  llvm::for_each(New.Declared, std::ref(Decls));
   for (Id<Stmt> &Child : New.Children)
     if (Child)
       Child = copy(Child);
@@ -130,7 +132,7 @@ std::vector<Id<Expr>> Copier::copyFor(Id<Expr> Call) {
     mark(New.Where);
     Spellings(New.Source);
   }
-  Renaming<Decl> Decls;
+
   for (Id<Decl> Each : Declared) {
     Decl &New = P.Decls[Decls[Each] = P.Decls.add(P.Decls[Each])];
     New.Owner = Copy;

@@ -9,6 +9,34 @@ std::string_view Program::textOf(const Span &Where) const {
       .substr(Where.Begin, Where.End - Where.Begin);
 }
 
+std::string_view SourceFile::lineEnd() const {
+  return LineStarts.size() > 1 && llvm::StringRef(Text)
+                                      .take_front(LineStarts[1])
+                                      .ends_with("\r\n")
+             ? "\r\n"
+             : "\n";
+}
+
+std::string_view Program::indentOf(const Span &Where) const {
+  const SourceFile &File = Files[Where.File];
+  return llvm::StringRef(File.Text)
+      .substr(File.LineStarts[locate(Where).Line - 1])
+      .take_while([](char C) { return C == ' ' || C == '\t'; });
+}
+
+bool Program::isInMacroBody(const Span &Where) const {
+  const SourceFile &File = Files[Where.File];
+  llvm::StringRef Text = File.Text;
+  unsigned Line = locate(Where).Line - 1;
+  for (; Line > 0; --Line)
+    if (llvm::StringRef Before = Text.take_front(File.LineStarts[Line]);
+        !Before.ends_with("\\\n") && !Before.ends_with("\\\r\n"))
+      break;
+  Text = Text.substr(File.LineStarts[Line]);
+  Text.consume_front(ByteOrderMark);
+  return Text.ltrim(" \t").starts_with("#");
+}
+
 Location Program::locate(const Span &Where) const {
   if (!Where)
     return {};

@@ -85,6 +85,16 @@ std::map<std::string, Tally> tally(const Program &Before, const Program &After,
   return ByOwner;
 }
 
+/// Instances of one text give the same note.
+void addNotes(std::vector<Remark> &Remarks, const Program &After,
+              bool ToReview) {
+  std::set<std::pair<Location, std::string>> Said;
+  for (const auto &[Where, Subject, Text, NeedsReview] : After.Notes)
+    if (NeedsReview == ToReview &&
+        Said.emplace(After.locate(Where), Text).second)
+      Remarks.push_back({After.locate(Where), Subject, Text});
+}
+
 std::string listOf(llvm::ArrayRef<std::string> Names) {
   constexpr size_t Most = 6;
   std::string List = llvm::join(Names.take_front(Most), ", ");
@@ -118,13 +128,16 @@ std::vector<Remark> describeChanges(const Program &Before, const Program &After,
                      Remark{Before.locate(Found.Where), '`' + Owner + '`',
                             llvm::join(Parts, "; ")});
   }
-  auto Remarks = llvm::make_second_range(Ranked);
-  return {Remarks.begin(), Remarks.end()};
+  std::vector<Remark> Remarks;
+  addNotes(Remarks, After, /*ToReview=*/false);
+  llvm::append_range(Remarks, llvm::make_second_range(Ranked));
+  return Remarks;
 }
 
 std::vector<Remark> findUnverified(const Program &Before, const Program &After,
                                    const Profile &Seen) {
   std::vector<Remark> NeverRan, Interfaces;
+  addNotes(NeverRan, After, /*ToReview=*/true);
   for (const auto &[Owner, Found] : tally(Before, After, Seen)) {
     if (!Found.NeverRan.empty())
       NeverRan.push_back(

@@ -16,7 +16,7 @@ constexpr unsigned FinishingBuilds = 6;
 size_t sizeOf(const Candidate &Made) {
   size_t Lines = 0;
   for (const Edit &Each : Made.Edits)
-    Lines += 1 + llvm::count(Each.Text, '\n');
+    Lines += 1 + (Each.Where ? llvm::count(Each.Text, '\n') : 0);
   return Made.Veto.empty() ? Lines : SIZE_MAX;
 }
 

@@ -100,8 +100,7 @@ Error Trials::addTimer(const std::string &Name) {
 
   std::set<Id<SourceFile>> Declared;
   for (auto [File, Begin, End, Copy] : Braces) {
-    uint32_t Top =
-        Original.Files[File].Text.starts_with("\xef\xbb\xbf") ? 3 : 0;
+    uint32_t Top = Original.Files[File].Text.starts_with(ByteOrderMark) ? 3 : 0;
     if (Declared.insert(File).second)
       TimerEdits.push_back(
           {{File, Top, Top}, std::string(TimerDeclarations) + "\n#line 1\n"});

@@ -11,6 +11,8 @@ namespace amp {
 struct Edit {
   Span Where;
   std::string Text;
+  /// The name of a new file, which has no span.
+  std::string Creates;
 
   auto operator<=>(const Edit &) const = default;
 };
@@ -20,7 +22,8 @@ struct Edit {
 Expected<std::vector<Edit>> editsFor(const Program &After);
 
 /// Lets the copies of a helper that would print alike share one text and name.
-void mergeCopies(Program &P);
+/// Their nodes then have the same spans, as a template's instances do.
+Error mergeCopies(Program &P);
 
 /// The text of each edited file. Insertions at one place keep their order.
 /// Fails if two edits overlap.

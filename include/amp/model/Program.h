@@ -12,6 +12,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <variant>
 #include <vector>
 
 namespace amp {
@@ -22,6 +23,8 @@ struct Function;
 struct Record;
 struct Stmt;
 
+constexpr std::string_view ByteOrderMark = "\xef\xbb\xbf";
+
 struct SourceFile {
   std::string Name; ///< From the root of the tree.
   std::string Text;
@@ -30,6 +33,8 @@ struct SourceFile {
   bool IsUnit = false; ///< It is compiled by itself, so no other file sees it.
   /// No patch can change it: the build makes it, or it lies outside the tree.
   bool IsReadOnly = false;
+
+  std::string_view lineEnd() const;
 };
 
 /// Bytes of a project file. Without a file, it stands for text that no edit
@@ -67,6 +72,12 @@ struct Type {
   bool IsVoid = false;
   Id<Record> Struct;
   Id<Function> Signature;
+  // These describe the outermost shape alone.
+  uint8_t Bits = 0; ///< Of an integer; 1 for a bool.
+  bool IsSigned = false;
+  bool IsVolatile = false; ///< Or atomic.
+  bool IsConst = false;
+  uint64_t Length = 0; ///< Of an array, if it is a constant.
 
   bool isReal() const { return Kind == TypeKind::Real; }
   bool holdsReals() const { return Real != Format::None; }
@@ -120,6 +131,7 @@ struct Decl {
   /// Why it must keep its format, if it must.
   std::string Pin;
   bool IsReference = false;
+  bool IsRestrict = false;
   /// Its type is that of the value given to it: `auto`, or a template's `T`.
   bool IsDeduced = false;
   bool IsDefined = true;
@@ -181,6 +193,12 @@ enum class Operator : uint8_t {
   Or,
   Not,
   Comma,
+  ShiftLeft,
+  ShiftRight,
+  BitAnd,
+  BitOr,
+  BitXor,
+  Complement,
   Other,
 };
 
@@ -219,6 +237,7 @@ struct Expr {
   /// format. `Text` names it.
   bool IsLimit = false;
   bool IsParenthesised = false;
+  bool IsPostfix = false;
   /// A cast that a pass has put around its operand.
   bool IsInserted = false;
 
@@ -242,12 +261,18 @@ enum class StmtKind : uint8_t {
   Goto,
 };
 
+/// An `if`, a loop or a `switch` stands last in a block of its own, after what
+/// its head declares or starts.
 struct Stmt {
   StmtKind Kind = StmtKind::Opaque;
   Span Whole;
   Id<Expr> Value; ///< Or the condition.
   Id<Expr> Step;
   llvm::SmallVector<Id<Stmt>, 2> Children;
+  /// The variables of a declaration, also those that it gives no value.
+  llvm::SmallVector<Id<Decl>, 0> Declared;
+  /// Of an opaque statement that is an OpenMP directive: `parallel for`.
+  std::string Directive;
 };
 
 struct Definition {
@@ -300,6 +325,32 @@ struct InactiveRegion {
   std::map<std::string, std::set<std::string>> PassedTo;
 };
 
+/// New text, or a part of the source with all that passes have changed in it.
+using Piece = std::variant<std::string, Span>;
+
+/// Replaces a span. One that quotes all of its span stands around the casts and
+/// earlier rewrites there; any other stands inside them. Lines end in `\n`, and
+/// the printer gives them the ends that the file or the macro needs.
+struct Rewrite {
+  Span Where;
+  std::vector<Piece> Pieces;
+
+  auto operator<=>(const Rewrite &) const = default;
+};
+
+/// A header that a patch adds. It gets the part of the library that is used.
+struct SupportHeader {
+  std::string Library;
+  std::set<Span> Users;
+};
+
+/// What a pass says of one of its changes, for the report.
+struct ChangeNote {
+  Span Where;
+  std::string Subject, Text;
+  bool NeedsReview = false;
+};
+
 struct Program {
   Table<SourceFile> Files;
   Table<Spelling> Spellings;
@@ -317,9 +368,20 @@ struct Program {
   // Conversions that the build asks to be warned of, and so wants written.
   bool WarnsOnWidening = false;
   bool WarnsOnIntegerToFloat = false;
+  /// Those that the project or its build defines.
+  std::set<std::string> Macros;
+
+  // What passes add.
+  std::vector<Rewrite> Rewrites;
+  std::map<std::string, SupportHeader> Headers; ///< By the name of the file.
+  std::vector<ChangeNote> Notes;
 
   std::string_view textOf(const Span &Where) const;
   Location locate(const Span &Where) const;
+  /// The white space at the start of the line in which it begins.
+  std::string_view indentOf(const Span &Where) const;
+  /// Whether it begins in a `#define`.
+  bool isInMacroBody(const Span &Where) const;
   /// The type's name at the head of the declaration that a spelling is in.
   const Spelling &headOf(Id<Spelling> Spelled) const;
   /// As a person would say it: "`sum` in `mean`".

@@ -5,6 +5,7 @@
 #include "amp/model/Program.h"
 #include "amp/profile/Profile.h"
 #include "amp/strategy/Plan.h"
+#include "amp/trial/Compilation.h"
 
 namespace amp {
 
@@ -16,6 +17,12 @@ struct Evidence {
   const Profile &Seen;
   /// Only time in these functions counts; if there are none, all time does.
   std::set<Id<Function>> Timed;
+  /// At 0, only what keeps every bit of every result is worth offering.
+  double Tolerance = 1;
+  /// How the build compiles each unit.
+  llvm::ArrayRef<Compilation> Units;
+  /// `--use` names the strategy.
+  bool IsNamed = false;
 };
 
 /// Choices that are taken or left together.
@@ -23,6 +30,8 @@ struct Offer {
   Choices Chosen;
   /// More choices that give up some of its gain for less error.
   Choices Safeguards;
+  /// They remove its error, so they are worth a trial however far it misses.
+  bool HasExactSafeguards = false;
   std::string Label;
   Location Where;
   /// The work that it makes cheaper or dearer, in weighted operations.

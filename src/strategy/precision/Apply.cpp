@@ -49,7 +49,7 @@ Expected<Program> apply(const Program &Before, const Choices &Chosen) {
     if (Id<Group> Of = Tied.OfSpelling[Spelled])
       Required[Spelled] = Made.formatOf(Of, P.Spellings[Spelled].Real);
   respell(After, Required);
-  mergeCopies(After);
+  AMP_CHECK(mergeCopies(After));
   return After;
 }
 

@@ -1,4 +1,5 @@
 #include "amp/strategy/scope/Scope.h"
+#include "amp/emit/Shipped.h"
 #include "amp/model/Uses.h"
 
 #include <llvm/Support/GlobPattern.h>
@@ -159,6 +160,8 @@ Expected<Program> apply(const Program &Before, const Choices &Chosen) {
 void keepMarkedCode(Program &P) {
   for (Id<SourceFile> File : P.Files.ids()) {
     StringRef Text = P.Files[File].Text;
+    if (isGenerated(Text))
+      keepCode(P, {File, 0, UINT32_MAX}, "generated code uses it");
     for (size_t Mark = 0;
          (Mark = Text.find("amp: keep", Mark + 1)) != StringRef::npos;) {
       size_t Begin = Text.take_front(Mark).rfind('\n') + 1;

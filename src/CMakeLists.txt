@@ -9,7 +9,7 @@ target_include_directories(amp-core PUBLIC ${PROJECT_SOURCE_DIR}/include
 target_compile_definitions(amp-core PRIVATE
   AMP_RESOURCE_DIR="${AMP_RESOURCE_DIR}")
 target_link_libraries(amp-core PUBLIC
-  amp-llvm fmt::fmt nlohmann_json::nlohmann_json)
+  amp-llvm mpfr fmt::fmt nlohmann_json::nlohmann_json)
 target_precompile_headers(amp-core PRIVATE
   <algorithm> <filesystem> <map> <set> <vector>
   <fmt/format.h> <llvm/ADT/STLExtras.h> <llvm/ADT/StringExtras.h>

@@ -85,6 +85,20 @@ noteCall(AmpSite *Site, int Format, int Function, const Shadowed In[3],
   finish(Site, &Seen, RoundOff, Shadow);
 }
 
+AMP_INLINE void noteArguments(AmpFacts *Facts, int Count,
+                              const Shadowed In[3]) {
+  for (int I = 0; I < Count; ++I)
+    if (AMP_RARELY(!isfinite(In[I].Value)))
+      return;
+  for (int I = 0; I < Count; ++I) {
+    if (AMP_RARELY(In[I].Value < Facts->Least[I] || !Facts->Arguments))
+      Facts->Least[I] = In[I].Value;
+    if (AMP_RARELY(In[I].Value > Facts->Greatest[I] || !Facts->Arguments))
+      Facts->Greatest[I] = In[I].Value;
+  }
+  Facts->Arguments = Count;
+}
+
 AmpShadow amp_call(AmpSite *Site, int Format, int Function, double A,
                    AmpShadow ShadowA, double B, AmpShadow ShadowB, double C,
                    AmpShadow ShadowC, double Result) {
@@ -92,6 +106,9 @@ AmpShadow amp_call(AmpSite *Site, int Format, int Function, double A,
   const Shadowed In[] = {{A, &ShadowA}, {B, &ShadowB}, {C, &ShadowC}};
   AmpShadow Shadow = amp_shadow_call(Format, Function, In, Result);
   Shadow.Tag = Site->Tag;
+  // Most square roots are inline, and do not come here.
+  if (Function != Function_sqrt)
+    noteArguments(factsOf(Site), OperandCounts[Function], In);
   if (amp_is_due(Site) || Function <= Function_trunc ||
       ShadowA.Tag != Site->From[0] || ShadowB.Tag != Site->From[1] ||
       ShadowC.Tag ||

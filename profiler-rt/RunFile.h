@@ -48,7 +48,10 @@ typedef struct {
   /// in place, it is the sum of the round-off's histogram.
   uint64_t Granted;
   double Min, Max;
-  uint8_t Inexact, HasFractions, MaxCancelled;
+  /// Of a call's first `Arguments` arguments; none until it has had finite
+  /// ones.
+  double Least[3], Greatest[3];
+  uint8_t Arguments, Inexact, HasFractions, MaxCancelled;
   /// The instances that the next sample stands for, less one.
   uint32_t Skipped;
   double MaxError;

@@ -48,6 +48,10 @@ void fill(SiteProfile &Site, const AmpFacts &Facts, const Tags &Ids) {
   Site.Inexact = Facts.Inexact;
   Site.MinMagnitude = Facts.Min;
   Site.MaxMagnitude = Facts.Max;
+  unsigned Arguments =
+      std::min<unsigned>(Facts.Arguments, std::size(Facts.Least));
+  Site.LeastArguments.assign(Facts.Least, Facts.Least + Arguments);
+  Site.GreatestArguments.assign(Facts.Greatest, Facts.Greatest + Arguments);
   Site.HasFractions = Facts.HasFractions;
   Site.HoldsLargeIntegers =
       !Facts.HasFractions && Facts.Inexact && Facts.Max > 0x1p24;

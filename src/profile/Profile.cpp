@@ -34,6 +34,15 @@ void merge(SiteProfile &Into, SiteProfile More) {
       (More.MinMagnitude != 0 && More.MinMagnitude < Into.MinMagnitude))
     Into.MinMagnitude = More.MinMagnitude;
   Into.MaxMagnitude = std::max(Into.MaxMagnitude, More.MaxMagnitude);
+  if (Into.LeastArguments.empty()) {
+    Into.LeastArguments = More.LeastArguments;
+    Into.GreatestArguments = More.GreatestArguments;
+  }
+  for (auto [Own, Other] : llvm::zip(Into.LeastArguments, More.LeastArguments))
+    Own = std::min(Own, Other);
+  for (auto [Own, Other] :
+       llvm::zip(Into.GreatestArguments, More.GreatestArguments))
+    Own = std::max(Own, Other);
   if (More.MaxCancelledBits > Into.MaxCancelledBits) {
     Into.MaxCancelledBits = More.MaxCancelledBits;
     Into.MostCancelled = std::move(More.MostCancelled);

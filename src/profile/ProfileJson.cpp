@@ -60,6 +60,8 @@ void members(Is<SiteProfile> auto &Site, auto Member) {
   Member("inexact", Site.Inexact, Optional);
   Member("minMagnitude", Site.MinMagnitude, Optional);
   Member("maxMagnitude", Site.MaxMagnitude, Optional);
+  Member("leastArguments", Site.LeastArguments, Optional);
+  Member("greatestArguments", Site.GreatestArguments, Optional);
   Member("hasFractions", Site.HasFractions, Optional);
   Member("holdsLargeIntegers", Site.HoldsLargeIntegers, Optional);
   Member("maxCancelledBits", Site.MaxCancelledBits, Optional);

@@ -86,6 +86,9 @@ struct SiteProfile {
   std::optional<Instance> Worst;
   /// The instance that cancelled `MaxCancelledBits`.
   std::optional<Instance> MostCancelled;
+  /// For each argument of a libm call other than sqrt, over the instances whose
+  /// arguments were all finite.
+  std::vector<double> LeastArguments, GreatestArguments;
 
   bool operator==(const SiteProfile &) const = default;
 };

@@ -49,6 +49,17 @@ TEST_CASE("One late instance sets the exact facts of a site", "[profile]") {
                                  {11, Fault::Range}});
 }
 
+TEST_CASE("A call records the range of its finite arguments", "[profile]") {
+  Profiled Program(R"(#include <math.h>
+    volatile double Sink;
+    int main(void) {
+      for (int I = 1; I <= 9000; ++I)
+        Sink = pow(I == 7000 ? INFINITY : I, I == 8000 ? -2.5 : -0.5);
+    })");
+  CHECK(Program.site(5, Call).LeastArguments == std::vector{1.0, -2.5});
+  CHECK(Program.site(5, Call).GreatestArguments == std::vector{9000.0, -0.5});
+}
+
 TEST_CASE("Exact operations on exact operands raise nothing", "[profile]") {
   Profiled Program(R"(volatile float Big = 1048577, Sink;
     int main(void) {

@@ -10,6 +10,7 @@ target_compile_definitions(amp-core PRIVATE
   AMP_RESOURCE_DIR="${AMP_RESOURCE_DIR}")
 target_link_libraries(amp-core PUBLIC
   amp-llvm mpfr fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(amp-core PRIVATE tomlplusplus::tomlplusplus)
 target_precompile_headers(amp-core PRIVATE
   <algorithm> <filesystem> <map> <set> <vector>
   <fmt/format.h> <llvm/ADT/STLExtras.h> <llvm/ADT/StringExtras.h>

@@ -105,7 +105,7 @@ Error storeGoal(Options &Result, const std::string &Value) {
 }
 
 Error storeTarget(Options &Result, const std::string &Value) {
-  Result.Target = Value;
+  Result.TargetName = Value;
   return checkChoice(Value, {"host"}, {"rv32imac", "cortex-m3", "cortex-m0"});
 }
 

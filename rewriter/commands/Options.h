@@ -4,9 +4,12 @@
 #include "amp/search/Goal.h"
 #include "amp/trial/Criteria.h"
 
+#include <memory>
 #include <vector>
 
 namespace amp {
+
+struct Target;
 
 /// Paths are absolute, with symbolic links resolved. An option that the
 /// command does not take keeps its default.
@@ -27,7 +30,14 @@ struct Options {
   std::vector<std::string> Ignored;
   ResultRules Rules;
   std::optional<std::string> TimedFunction;
-  std::string Target = "host";
+  /// A name, or the path of a description; empty if not given.
+  std::string TargetName;
+  std::string TargetBuild;
+  std::vector<std::string> TargetRuns;
+  /// What those three describe; null for the host.
+  std::shared_ptr<const Target> Machine;
+  /// For `cross`.
+  std::string CompilerArguments;
   /// Empty for every strategy that can pay on the target.
   std::vector<std::string> Strategies;
   /// Globs that limit what may change.

@@ -26,6 +26,8 @@ struct TuneRequest {
   SourceTexts FirstOriginal;
   /// For the whole tune.
   std::optional<double> Seconds;
+  /// Null for the host.
+  const Target *Machine = nullptr;
 };
 
 struct Tuned {

@@ -23,6 +23,8 @@ struct Plan {
   Choices Chosen;
   /// Of this plan and of those that it replaced.
   Lineage Past;
+  /// As `--target` takes it; empty for the host.
+  std::string Target;
 };
 
 std::string toJson(const Plan &Made);

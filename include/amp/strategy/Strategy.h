@@ -9,6 +9,8 @@
 
 namespace amp {
 
+struct Target;
+
 enum class Direction : uint8_t { Faster, MoreAccurate };
 
 /// What offers are made from.
@@ -23,6 +25,8 @@ struct Evidence {
   llvm::ArrayRef<Compilation> Units;
   /// `--use` names the strategy.
   bool IsNamed = false;
+  /// Null for the host.
+  const Target *Machine = nullptr;
 };
 
 /// Choices that are taken or left together.

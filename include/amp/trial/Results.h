@@ -18,6 +18,8 @@ struct Results {
   bool ReadClock = false;
   /// What it gave to `srand` and its kin.
   std::vector<std::string> Seeds;
+  /// On a target, the executed instructions: all, and the timed function's.
+  std::optional<double> Cost, TimedCost;
 };
 
 /// After how many seconds a candidate is taken to hang.

@@ -8,6 +8,14 @@
 
 namespace amp {
 
+/// What a run takes on a target.
+struct TargetCost {
+  /// Executed instructions, or what the user's own run command reports.
+  double Count = 0;
+  /// In bytes.
+  uint64_t CodeSize = 0;
+};
+
 /// The original's time over a candidate's, with a 95% interval.
 struct SpeedUp {
   double Estimate = 1;
@@ -19,6 +27,8 @@ struct SpeedUp {
   unsigned Repeats = 0;
   /// Why the candidate could not be timed; empty if it could.
   std::string Failure;
+  /// On a target, the estimate is the ratio of these counts, and is exact.
+  std::optional<TargetCost> OriginalCost, Cost;
 
   bool isFaster() const { return Failure.empty() && Low > 1; }
 };

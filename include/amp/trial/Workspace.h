@@ -14,6 +14,8 @@
 
 namespace amp {
 
+struct Target;
+
 struct WorkspaceOptions {
   Path Directory; ///< The user's tree, as they named it.
   std::string BuildCommand;
@@ -26,6 +28,8 @@ struct WorkspaceOptions {
   double Timeout = 0;
   /// For the cache that outlasts the workspace; empty for none. It is excluded.
   Path CacheFolder;
+  /// Null for the host. It must outlive the workspace.
+  const Target *Machine = nullptr;
 };
 
 enum class BuildMode : uint8_t {
@@ -44,6 +48,8 @@ struct BuildOptions {
   std::vector<std::string> LinkArguments;
   /// Appended to each compile of a unit; no part of `Compilation::Flags`.
   std::vector<std::string> CompileArguments;
+  /// For the workspace's target, if it has one, and not for the host.
+  bool ForTarget = false;
 };
 
 class BuildTree;
@@ -62,6 +68,10 @@ struct Build {
   std::shared_ptr<BuildTree> Tree;
   /// Names what its compilers were given and what they made.
   std::string Fingerprint;
+  /// What it runs on; null for the host.
+  const Target *Machine = nullptr;
+  /// On a target, the bytes of code and constants in its programs.
+  uint64_t CodeSize = 0;
 
   bool succeeded() const { return Failure.empty(); }
 };

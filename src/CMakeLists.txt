@@ -10,7 +10,9 @@ target_compile_definitions(amp-core PRIVATE
   AMP_RESOURCE_DIR="${AMP_RESOURCE_DIR}")
 target_link_libraries(amp-core PUBLIC
   amp-llvm mpfr fmt::fmt nlohmann_json::nlohmann_json)
-target_link_libraries(amp-core PRIVATE tomlplusplus::tomlplusplus)
+target_link_libraries(amp-core PRIVATE $<LINK_ONLY:tomlplusplus::tomlplusplus>)
+set_property(SOURCE trial/Target.cpp PROPERTY COMPILE_OPTIONS
+  $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_COMPILE_OPTIONS>)
 target_precompile_headers(amp-core PRIVATE
   <algorithm> <filesystem> <map> <set> <vector>
   <fmt/format.h> <llvm/ADT/STLExtras.h> <llvm/ADT/StringExtras.h>

@@ -85,6 +85,8 @@ std::string describeTradeOff(const std::vector<Point> &Points) {
 } // namespace
 
 std::string toText(const SpeedUp &Speed) {
+  if (Speed.Low == 0)
+    return fmt::format("{:.2f}x (few repeats)", Speed.Estimate);
   return fmt::format("{:.2f}x ({:.2f} to {:.2f})", Speed.Estimate, Speed.Low,
                      Speed.High);
 }

@@ -1,6 +1,8 @@
 // How long a search may go on, so that the whole tune keeps to its limits.
 #pragma once
 
+#include "amp/trial/Timing.h"
+
 #include <chrono>
 #include <optional>
 
@@ -23,12 +25,15 @@ public:
   /// search that has found nothing so far gives up sooner.
   bool allows(unsigned TrialsSoFar, bool HasFound) const {
     constexpr unsigned FewestTrials = 8;
-    double Total =
-        Given.value_or(std::max(30.0, 60 * (Known.Build + Known.Runs)));
     double Finishing = HasFound ? 4 * Known.Build + 24 * Known.Inputs + 6
                                 : 12 * Known.Inputs + 2;
     return TrialsSoFar < (Given ? 1 : FewestTrials) ||
-           elapsed() + Finishing < (HasFound || Given ? Total : Total / 3);
+           elapsed() + Finishing < limit(HasFound);
+  }
+
+  /// Whether two more programs can be timed, even if nothing comes of it.
+  bool hasTimeToSpare() const {
+    return elapsed() + 3 * MinRepeats * Known.Runs + 3 < limit(false);
   }
 
   double elapsed() const {
@@ -37,6 +42,11 @@ public:
   const Costs &costs() const { return Known; }
 
 private:
+  double limit(bool HasFound) const {
+    return Given.value_or(std::max(30.0, 60 * (Known.Build + Known.Runs)) /
+                          (HasFound ? 1 : 3));
+  }
+
   Clock::time_point Start;
   std::optional<double> Given;
   Costs Known;

@@ -5,9 +5,6 @@
 namespace amp {
 namespace {
 
-/// In bits that an offer is expected to lose.
-constexpr double HighRisk = 16;
-
 using Ranking = std::vector<size_t>;
 
 double workOf(llvm::ArrayRef<Offer> Open, llvm::ArrayRef<size_t> Some) {

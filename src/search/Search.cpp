@@ -33,7 +33,8 @@ private:
   Subset withFewestEdits(const Subset &Taken, const Subset &Hot);
   Subset memoryOf(const Subset &Taken) const;
   Error admit(const Subset &Taken);
-  Error time(size_t Inputs, llvm::function_ref<bool(size_t)> Takes);
+  Error time(size_t Inputs, llvm::function_ref<bool(size_t)> Takes,
+             bool GivesUp = false);
   void chooseBest();
   bool gains(const Finalist &Timed) const;
 
@@ -168,6 +169,16 @@ Error Search::explore() {
   if (!candidateFor(Lean).Veto.empty())
     for (const Subset &Each : Found.Passing)
       AMP_CHECK(admit(Each));
+  // A sum in double often costs no time, and leaves far more margin.
+  if (const Candidate &Made = candidateFor(Lean);
+      Made.Veto.empty() && Made.error() > Request.Wanted.Tolerance / 10) {
+    Subset Safer = Lean;
+    std::erase_if(Safer, [&](size_t Each) {
+      const Offer &One = Offered.Open[Each % Offered.Open.size()];
+      return !One.MovesMemory && One.Risk >= HighRisk;
+    });
+    AMP_CHECK(admit(Safer));
+  }
   // Among mixed formats, conversions can eat what narrower arrays gain. Those
   // that are only read need the fewest.
   if (!Finalists.front().Tried->Veto.empty()) {
@@ -188,7 +199,8 @@ Error Search::explore() {
 }
 
 /// Times finalists side by side on the first inputs, where they have not been.
-Error Search::time(size_t Inputs, llvm::function_ref<bool(size_t)> Takes) {
+Error Search::time(size_t Inputs, llvm::function_ref<bool(size_t)> Takes,
+                   bool GivesUp) {
   for (size_t Input = 0; Input < Inputs; ++Input) {
     std::vector<Finalist *> Timed;
     std::vector<Candidate *> Tried;
@@ -198,8 +210,9 @@ Error Search::time(size_t Inputs, llvm::function_ref<bool(size_t)> Takes) {
         Timed.push_back(&Each);
         Tried.push_back(Each.Tried);
       }
-    for (auto [Each, Speed] : llvm::zip(
-             Timed, AMP_TRY(Lab.time(Tried, {Lab.Inputs[Input].Command}))))
+    for (auto [Each, Speed] :
+         llvm::zip(Timed, AMP_TRY(Lab.time(Tried, {Lab.Inputs[Input].Command},
+                                           GivesUp ? WorthwhileSpeedUp : 0))))
       Each->Speeds.push_back(Speed);
   }
   return Error::success();
@@ -221,10 +234,11 @@ void Search::chooseBest() {
     bool Widens = Wanted == Direction::MoreAccurate;
     bool IsSlower = Widens ? Speed.High < Tie * Fastest.Low
                            : Speed.Estimate < Tie * Fastest.Estimate &&
-                                 Speed.High < Fastest.Estimate;
+                                 (Speed.High < Fastest.Estimate ||
+                                  Speed.Estimate < WorthwhileSpeedUp);
     // Error grows with the problem, so margin comes before a shorter patch.
     bool IsTight = Each.Tried->error() > Request.Wanted.Tolerance / 10;
-    return std::tuple(IsSlower ? 1 / Speed.Estimate : 0,
+    return std::tuple(!gains(Each), IsSlower ? 1 / Speed.Estimate : 0,
                       Widens ? memoryOf(Each.Taken).size() : 0, IsTight,
                       sizeOf(*Each.Tried));
   };
@@ -263,10 +277,13 @@ Error Search::run() {
       Limit = Last.error(Runs) / 2;
     AMP_CHECK(explore());
   }
+  // One that fails is timed only for the report, so it can wait for a winner.
+  bool NeedsGain = Wanted == Direction::Faster;
   auto IsShown = [&](size_t Each) {
-    return Each == 0 || Finalists[Each].Tried->Veto.empty();
+    return Finalists[Each].Tried->Veto.empty() ||
+           (Each == 0 && (!NeedsGain || Time.hasTimeToSpare()));
   };
-  AMP_CHECK(time(Runs, IsShown));
+  AMP_CHECK(time(Runs, IsShown, NeedsGain));
   chooseBest();
 
   // One offer can cost more than the others gain: by subnormals, conversions or
@@ -280,18 +297,20 @@ Error Search::run() {
       AMP_CHECK(admit({*std::ranges::max_element(Memory, {}, [&](size_t Each) {
         return Each < Offered.Open.size() ? Offered.Open[Each].Work : 0;
       })}));
-    AMP_CHECK(time(Runs, IsShown));
+    AMP_CHECK(time(Runs, IsShown, NeedsGain));
     chooseBest();
   }
 
   for (; Best; chooseBest()) {
     Finalist &Winner = Finalists[*Best];
-    // A narrow win may be luck, and a narrow miss too.
+    // A narrow win may be luck, and a narrow miss too. A win on one input also
+    // needs an interval on the others.
     if (SpeedUp Speed = Winner.speed(Runs);
-        Wanted == Direction::Faster && Speed.Low < WorthwhileSpeedUp &&
-        Speed.Estimate > WorthwhileSpeedUp) {
+        NeedsGain && Speed.Low < WorthwhileSpeedUp &&
+        (Speed.Estimate > WorthwhileSpeedUp || gains(Winner))) {
       Winner.Speeds.clear();
-      AMP_CHECK(time(Runs, [&](size_t Each) { return Each == *Best; }));
+      AMP_CHECK(
+          time(Runs, [&](size_t Each) { return Each == *Best; }, Runs == 1));
     }
     if (!gains(Winner))
       break;

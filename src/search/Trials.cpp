@@ -337,7 +337,7 @@ Expected<std::string> Trials::fingerprintOf(Candidate &Tried) {
 
 Expected<std::vector<std::optional<SpeedUp>>>
 Trials::time(llvm::ArrayRef<Candidate *> Tried,
-             std::vector<std::string> Commands) {
+             std::vector<std::string> Commands, double Wanted) {
   // One that crashed or printed other words did not do the same work.
   llvm::SetVector<Candidate *> Timed;
   for (Candidate *Each : Tried)
@@ -355,7 +355,8 @@ Trials::time(llvm::ArrayRef<Candidate *> Tried,
       AMP_TRY(measureSpeedUps(Space, OriginalBuild, Built,
                               {.Commands = std::move(Commands),
                                .UseTimer = !TimerEdits.empty(),
-                               .Budget = 1.25 * (Timed.size() + 1)}));
+                               .Budget = 1.25 * (Timed.size() + 1),
+                               .Wanted = Wanted}));
   for (auto [Each, Speed] : llvm::zip(Tried, Speeds))
     if (size_t Row = llvm::find(Timed, Each) - Timed.begin();
         Row < Timed.size() && Measured[Row].Failure.empty())

@@ -50,9 +50,11 @@ public:
 
   /// Equal for two candidates if they print the same, or fail alike.
   Expected<std::string> fingerprintOf(Candidate &Tried);
-  /// Against the original; nothing for one that does not run through.
+  /// Against the original; nothing for one that does not run through. One that
+  /// has no hope of the wanted speed-up may get no interval.
   Expected<std::vector<std::optional<SpeedUp>>>
-  time(llvm::ArrayRef<Candidate *> Tried, std::vector<std::string> Commands);
+  time(llvm::ArrayRef<Candidate *> Tried, std::vector<std::string> Commands,
+       double Wanted = 0);
 
   Program Original;
   Profile Seen;

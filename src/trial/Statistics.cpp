@@ -53,4 +53,18 @@ SpeedUp estimateSpeedUp(std::span<const double> Original,
           .Repeats = static_cast<unsigned>(Logs.size())};
 }
 
+bool isHopeless(std::span<const double> Original,
+                std::span<const double> Candidate, double Wanted, bool IsLate) {
+  // Ruling out the wanted gain itself would take as long as proving it.
+  constexpr double Margin = 1.02;
+  if (Original.size() < MinRepeats / 2)
+    return false;
+  SpeedUp Known = estimateSpeedUp(Original, Candidate);
+  double Best = 0;
+  for (const auto &[Before, After] : llvm::zip_equal(Original, Candidate))
+    Best = std::max(Best, Before / After);
+  return Known.Estimate < Wanted &&
+         (IsLate || std::min(Best, Known.High) < Margin * Wanted);
+}
+
 } // namespace amp

@@ -67,7 +67,7 @@ measureSpeedUps(Workspace &Space, const Build &Original,
 
   std::mt19937 Random;
   double TimeLimit = 0;
-  for (unsigned Round = 1, NextLook = MinRepeats;; ++Round) {
+  for (unsigned Round = 1, NextLook = 1;; ++Round) {
     std::vector<Entrant *> Order = {&Base};
     for (Entrant &Each : Rivals)
       if (!Each.IsDone)
@@ -91,13 +91,16 @@ measureSpeedUps(Workspace &Space, const Build &Original,
     bool IsLast = Round == MaxRepeats || (Round >= MinRepeats && IsPast(1));
     if (Round < NextLook && !IsLast)
       continue;
-    NextLook = Round + Round / 2;
+    NextLook = Round < MinRepeats ? Round + 1 : Round + Round / 2;
     // While repeats are cheap, do not stop on the luck of a few.
     bool MayStop = Round >= 3 * MinRepeats || IsPast(0.1);
     for (Entrant &Each : Rivals)
       if (!Each.IsDone) {
         Each.Result = estimateSpeedUp(Base.Times, Each.Times);
-        Each.IsDone = IsLast || (MayStop && isSettled(Each.Result, Options));
+        Each.IsDone =
+            IsLast || (MayStop && (isSettled(Each.Result, Options) ||
+                                   isHopeless(Base.Times, Each.Times,
+                                              Options.Wanted, IsPast(1))));
       }
   }
   AMP_CHECK(Space.checkUntouched());

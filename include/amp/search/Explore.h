@@ -6,6 +6,9 @@
 
 namespace amp {
 
+/// In bits that an offer is expected to lose.
+constexpr double HighRisk = 16;
+
 /// Positions in a list of offers. Past its end, they count on through the
 /// offers' safeguards.
 using Subset = std::set<size_t>;

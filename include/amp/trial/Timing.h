@@ -41,18 +41,25 @@ constexpr unsigned MinRepeats = 6;
 SpeedUp estimateSpeedUp(std::span<const double> Original,
                         std::span<const double> Candidate);
 
+/// Whether further pairs are unlikely to show the wanted speed-up. `IsLate`
+/// says that there will be few of them.
+bool isHopeless(std::span<const double> Original,
+                std::span<const double> Candidate, double Wanted, bool IsLate);
+
 struct TimingOptions {
   /// A repeat runs them all, and takes the sum.
   std::vector<std::string> Commands;
   /// Time the function that holds the timer, not the whole run. In each build,
   /// its body must begin with `TimerStatement`, after `TimerDeclarations`.
   bool UseTimer = false;
-  /// In seconds. `MinRepeats` are made whatever they take.
+  /// In seconds. All but the hopeless get `MinRepeats`, whatever they take.
   double Budget = 10;
   /// Stop when the interval is within this share of the estimate.
   double Precision = 0.02;
   /// Also stop once it is clear whether a candidate is faster.
   bool StopWhenDecided = false;
+  /// Give up on a candidate that has no hope of this speed-up.
+  double Wanted = 0;
 };
 
 /// For file scope, in C or C++. One line, so that no line number moves.

@@ -40,6 +40,29 @@ TEST_CASE("the interval holds the true speed-up 95 times in 100, under noise") {
     CHECK(Widths / Trials < 0.1);
 }
 
+TEST_CASE("timing gives up early on no gain, and seldom on a small one") {
+  std::mt19937 Random(1);
+  std::normal_distribution<double> Noise(1, 0.015);
+  auto GivenUp = [&](double Gain, bool IsLate) {
+    int Count = 0;
+    for (int Trial = 0; Trial < 200; ++Trial) {
+      std::vector<double> Before, After;
+      bool Stops = false;
+      while (!Stops && Before.size() < MinRepeats - 1) {
+        Before.push_back(Gain * Noise(Random));
+        After.push_back(Noise(Random));
+        Stops = isHopeless(Before, After, 1.01, IsLate);
+      }
+      Count += Stops;
+    }
+    return Count;
+  };
+  CHECK(GivenUp(1, true) > 160);
+  CHECK(GivenUp(1, false) > 120);
+  CHECK(GivenUp(0.9, false) == 200);
+  CHECK(GivenUp(1.05, true) < 3);
+}
+
 TEST_CASE("each candidate is timed, or has a reason why not") {
   Project Tested("");
   Build Crashing =

@@ -68,6 +68,10 @@ public:
     return true;
   }
 
+  bool VisitVariableArrayTypeLoc(clang::VariableArrayTypeLoc Written) {
+    Lift.liftEffectsOf(Written.getSizeExpr());
+    return true;
+  }
   bool VisitFunctionTypeLoc(clang::FunctionTypeLoc Written) {
     if (!OwnSignatures.contains(Written.getLocalRangeBegin()) &&
         !Written.getType()->isDependentType())

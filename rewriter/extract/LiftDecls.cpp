@@ -143,6 +143,8 @@ Id<Decl> Lifter::declOf(const clang::ValueDecl &Declared) {
   Id<Decl> Local, *Known = &Local;
   if (Field) {
     New.Kind = DeclKind::Field;
+    if (Field->isBitField())
+      New.Pin = "it is a bit-field";
     New.Name = P.Records[recordOf(*Field->getParent())].Name + "::" + New.Name;
     Known = &Index.Decls[fmt::format("{}.{}", keyOf(*Field->getParent()),
                                      Field->getFieldIndex())];

@@ -55,6 +55,12 @@ Id<Stmt> Lifter::evaluate(Id<Expr> Value) {
   return P.Stmts.add({StmtKind::Expression, {}, Value});
 }
 
+void Lifter::liftEffectsOf(const clang::Expr *Unlifted) {
+  if (Unlifted && !Unlifted->isInstantiationDependent() &&
+      Unlifted->HasSideEffects(Context))
+    add({.Operands = {lift(Unlifted)}, .At = placeOf(Unlifted->getExprLoc())});
+}
+
 void Lifter::claimUsesIn(const clang::Stmt *S) {
   if (!S)
     return;

@@ -53,6 +53,8 @@ public:
   Id<Decl> declOf(const clang::ValueDecl &Declared);
   Id<Record> recordOf(const clang::RecordDecl &Declared);
   Id<Function> functionOf(const clang::FunctionDecl &Declared);
+  /// Lifts an expression that stands in no statement, if it stores or calls.
+  void liftEffectsOf(const clang::Expr *Unlifted);
   void defineFunction(const clang::FunctionDecl &Defined);
   Id<Expr> bind(Id<Decl> Target, const clang::Expr &Value,
                 bool AsValue = false);

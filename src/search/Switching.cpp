@@ -1,22 +1,18 @@
 // Trials that need no build of their own: they run the original with some of
 // its sites switched to round, or to disturb their values.
 #include "Trials.h"
+#include "amp/search/Switches.h"
 
 namespace amp {
-namespace {
 
-/// A site counts if any of its instances or copies goes to float.
-Expected<Switches> loweredBy(const Program &P, const Choices &Chosen,
-                             Switch How) {
+Switches switchesFor(const Program &Retyped, Switch How) {
   Switches Switched;
-  for (const Expr &E : AMP_TRY(applyChoices(P, Chosen)).Exprs)
+  for (const Expr &E : Retyped.Exprs)
     if (E.LoadSite &&
         (E.Computed != Format::None ? E.Computed : E.Ty.Real) == Format::Float)
       Switched[E.LoadSite] = How;
   return Switched;
 }
-
-} // namespace
 
 Switches Trials::disturbancesOf(const Candidate &Tried) {
   Switches Switched;
@@ -45,7 +41,8 @@ Expected<Verdict> Trials::runSwitched(const Switches &Switched, size_t Input) {
 
 Expected<Verdict> Trials::predict(const Candidate &Tried) {
   Switches Switched = disturbancesOf(Tried);
-  Switched.merge(AMP_TRY(loweredBy(Original, Tried.Chosen, Switch::Round)));
+  Switched.merge(switchesFor(AMP_TRY(applyChoices(Original, Tried.Chosen)),
+                             Switch::Round));
   Verdict Worst;
   for (size_t Input = 0; Input < Request.Runs.size() && Worst.passed(); ++Input)
     if (Verdict Next = AMP_TRY(runSwitched(Switched, Input));
@@ -58,7 +55,8 @@ Error Trials::requireEvidence(const Candidate &Winner) {
   if (Request.Aim == Goal::Accuracy ||
       llvm::any_of(Winner.Verdicts, std::mem_fn(&Verdict::sawDifference)))
     return Error::success();
-  Switches Shaken = AMP_TRY(loweredBy(Original, Winner.Chosen, Switch::Shake));
+  Switches Shaken = switchesFor(AMP_TRY(applyChoices(Original, Winner.Chosen)),
+                                Switch::Shake);
   for (size_t Input = 0; Input < Inputs.size(); ++Input)
     if (AMP_TRY(runSwitched(Shaken, Input)).sawDifference())
       return Error::success();

@@ -1,0 +1,13 @@
+// Turns a candidate into the settings of the build with rounding switches.
+#pragma once
+
+#include "amp/model/Program.h"
+#include "amp/profile/Profiler.h"
+
+namespace amp {
+
+/// Sets the switch of each site that is in float. A site counts if any of its
+/// instances or copies is.
+Switches switchesFor(const Program &Retyped, Switch How);
+
+} // namespace amp

@@ -4,6 +4,7 @@
 #include "amp/strategy/scope/Scope.h"
 #include "extract/InactiveCode.h"
 #include "extract/Lifter.h"
+#include "extract/TemplateLocals.h"
 #include "parse/Parse.h"
 
 #include <clang/AST/RecursiveASTVisitor.h>
@@ -273,6 +274,7 @@ Expected<Program> extractProgram(const std::vector<Compilation> &Units,
       return fail("{}", Failure);
   Index.P.Inactive = Inactive.regionsOf(Index.P);
   AMP_CHECK(addUnbuiltFiles(Index.P, Root, MayChange));
+  freeTemplateLocals(Index.P, Index.TemplateLocals);
   scope::keepMarkedCode(Index.P);
   return std::move(Index.P);
 }

@@ -1,5 +1,6 @@
 // Lifts calls. Arguments are bound to parameters, except where the callee's
 // role says what becomes of them.
+#include "amp/model/MixedMath.h"
 #include "extract/Lifter.h"
 
 #include <clang/AST/FormatString.h>
@@ -125,16 +126,20 @@ void Lifter::liftCall(Expr &Node, const clang::CallExpr &E, bool AsValue) {
   bool NamesItsType = Name && Name->getNumTemplateArgs();
   if (Name && !NamesItsType && (Node.Token = ownTextOf(Name->getLocation())))
     Node.Text = P.textOf(Node.Token);
+  // C89 has no `sqrtf`.
+  auto RequireForm = [&](llvm::StringRef Form) {
+    if (!Node.IsOverloaded && !Form.starts_with("__") &&
+        Context.getTranslationUnitDecl()
+            ->lookup(&Context.Idents.get(Form))
+            .empty())
+      P.Frozen.insert(Node.Token);
+  };
   if (Does == Role::Math) {
     Node.Computed = Node.Ty.Real;
     Node.IsOverloaded &= !NamesItsType;
-    // C89 has no `sqrtf`.
-    if (!Node.IsOverloaded && !llvm::StringRef(Node.Text).starts_with("__") &&
-        Context.getTranslationUnitDecl()
-            ->lookup(&Context.Idents.get(mathNameIn(Node.Text, Format::Float)))
-            .empty())
-      P.Frozen.insert(Node.Token);
-
+    RequireForm(mathNameIn(Node.Text, Format::Float));
+  } else if (!Node.IsOverloaded && isMixedMath(P, Node)) {
+    RequireForm(otherFormOf(P, Node));
   } else if (Does == Role::Scan) {
     liftScanTargets(Node, E);
   } else if (Does == Role::Container && NamesItsType &&

@@ -1,6 +1,7 @@
 // Lifts variables, fields and functions, each once for all units.
 #include "extract/Lifter.h"
 
+#include <clang/AST/ASTLambda.h>
 #include <clang/AST/TypeLoc.h>
 #include <clang/Index/USRGeneration.h>
 #include <clang/Lex/Lexer.h>
@@ -23,6 +24,17 @@ llvm::SmallVector<QualType> parameterTypesOf(const FunctionDecl &Declared) {
   return llvm::map_to_vector(
       Declared.parameters(),
       [](const clang::ParmVarDecl *Parameter) { return Parameter->getType(); });
+}
+
+/// The name by which its callers know it.
+std::string givenNameOf(const FunctionDecl &Declared) {
+  std::string Plain = plainNameOf(Declared);
+  StringRef Name = Plain;
+  if (clang::isLambdaCallOperator(&Declared) && Name.consume_back("operator()"))
+    return Name.str() + "lambda";
+  // Clang's <tgmath.h> has overloads behind its macros.
+  Name.consume_front("__tg_");
+  return Name.str();
 }
 
 /// Whether it takes and gives one real type by value, as libm's functions do.
@@ -344,7 +356,7 @@ Id<Function> Lifter::functionOf(const FunctionDecl &Declared) {
     return Known;
   Id<Function> &Known = Index.Functions[keyOf(Declared)];
   if (!Known) {
-    std::string Name = plainNameOf(Declared);
+    std::string Name = givenNameOf(Declared);
     Known = P.Functions.add({.Name = Name,
                              .Does = roleOf(Declared, Name),
                              .IsExternal = Declared.isExternallyVisible()});

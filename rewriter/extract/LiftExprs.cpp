@@ -33,21 +33,57 @@ Operator operatorOf(clang::BinaryOperatorKind Kind) {
   return Found == Named.end() ? Operator::Other : Found->second;
 }
 
+/// Whether it is made of `I` and integers. Being a complex float, it takes the
+/// format of whatever it meets.
+bool isMultipleOfI(const clang::Expr &Given) {
+  const clang::Expr &E = *Given.IgnoreParenImpCasts();
+  const auto *Complex = E.getType()->getAs<clang::ComplexType>();
+  if (!Complex || !Complex->getElementType()->isSpecificBuiltinType(
+                      clang::BuiltinType::Float))
+    return false;
+  return isa<clang::ImaginaryLiteral>(E) ||
+         (isa<clang::UnaryOperator, clang::BinaryOperator>(E) &&
+          llvm::all_of(E.children(), [](const clang::Stmt *Child) {
+            const auto &Part = *llvm::cast<clang::Expr>(Child);
+            return Part.IgnoreParenImpCasts()->getType()->isIntegerType() ||
+                   isMultipleOfI(Part);
+          }));
+}
+
 /// Whether the model's types and formats already say all that the cast does.
-bool isImplied(const clang::ImplicitCastExpr &Cast) {
+bool isImplied(const clang::CastExpr &Cast) {
   using namespace clang;
+  if (Cast.getCastKind() == CK_FloatingComplexCast)
+    return isMultipleOfI(*Cast.getSubExpr());
   return llvm::is_contained(
       {CK_LValueToRValue, CK_NoOp, CK_ArrayToPointerDecay,
        CK_FunctionToPointerDecay, CK_BuiltinFnToFnPtr, CK_IntegralCast,
-       CK_IntegralToFloating, CK_FloatingCast, CK_IntegralToBoolean,
-       CK_DerivedToBase, CK_UncheckedDerivedToBase, CK_ConstructorConversion,
-       CK_UserDefinedConversion},
+       CK_IntegralToFloating, CK_FloatingCast, CK_FloatingRealToComplex,
+       CK_IntegralToBoolean, CK_DerivedToBase, CK_UncheckedDerivedToBase,
+       CK_ConstructorConversion, CK_UserDefinedConversion},
       Cast.getCastKind());
+}
+
+/// Whether it is the cast by which Clang's <tgmath.h> picks an overload.
+bool isGenericPromotion(const clang::Expr &E) {
+  const auto *Cast = dyn_cast<clang::CStyleCastExpr>(&E);
+  const auto *Probe =
+      Cast ? dyn_cast<clang::TypeOfExprType>(Cast->getTypeAsWritten())
+           : nullptr;
+  if (!Probe)
+    return false;
+  const clang::Expr *First = Probe->getUnderlyingExpr()->IgnoreParenImpCasts();
+  while (const auto *Sum = dyn_cast<clang::BinaryOperator>(First))
+    First = Sum->getLHS()->IgnoreParenImpCasts();
+  const auto *Call = dyn_cast<clang::CallExpr>(First);
+  return Call && Call->getDirectCallee() &&
+         plainNameOf(*Call->getDirectCallee()) == "__tg_promote";
 }
 
 /// What the node only wraps, or null.
 const clang::Expr *unwrap(const clang::Expr &E) {
-  if (const auto *Cast = dyn_cast<clang::ImplicitCastExpr>(&E))
+  if (const auto *Cast = dyn_cast<clang::CastExpr>(&E);
+      isa<clang::ImplicitCastExpr>(E) || isGenericPromotion(E))
     return isImplied(*Cast) ? Cast->getSubExpr() : nullptr;
   if (const auto *Rewritten = dyn_cast<clang::CXXRewrittenBinaryOperator>(&E))
     return Rewritten->getSemanticForm();
@@ -113,19 +149,20 @@ Id<Expr> Lifter::lift(const clang::Expr *Given, bool AsValue) {
       AsValue |= Cast->getCastKind() == clang::CK_LValueToRValue;
   }
 
-  Expr Node{.Ty = typeOf(E->getType()), .At = placeOf(E->getExprLoc())};
+  Expr Node{.Ty = isMultipleOfI(*E) ? Type() : typeOf(E->getType()),
+            .At = placeOf(E->getExprLoc())};
   Node.IsRead = E->isGLValue() && AsValue;
   Node.IsPlace = E->isGLValue() && !AsValue;
   if (!isUnwritten(*E)) {
     // In `#define SQUARE(v) ((v) * (v))`, an edit belongs in the argument.
     auto Texts =
         renderingsOf((Parentheses ? Parentheses : E)->getSourceRange());
-    auto Bare = Parentheses && !Texts.empty() && Texts.front().InMacroBody
+    auto Bare = Parentheses && (Texts.empty() || Texts.front().InMacroBody)
                     ? renderingsOf(E->getSourceRange())
                     : decltype(Texts)();
     bool IsArgument = !Bare.empty() && !Bare.front().InMacroBody;
     Node.IsParenthesised = Parentheses && !IsArgument;
-    if (!Texts.empty())
+    if (IsArgument || !Texts.empty())
       Node.Whole = (IsArgument ? Bare : Texts).front().Where;
     for (const Rendering &Text : Texts)
       if (Text.InMacroBody && Text.Where != Node.Whole)
@@ -205,8 +242,10 @@ void Lifter::liftParts(Expr &Node, const clang::Expr &E, bool AsValue) {
                      lift(Choice->getTrueExpr(), AsValue),
                      lift(Choice->getFalseExpr(), AsValue)};
   } else if (const auto *Cast = dyn_cast<clang::CastExpr>(&E)) {
-    // Complex and vector values, and casts of an lvalue, are beyond the model.
+    // Casts of complex numbers, vectors and lvalues are beyond the model.
     bool IsPlain = Node.Ty.Kind != TypeKind::Other && !E.isGLValue() &&
+                   !E.getType()->isAnyComplexType() &&
+                   !Cast->getSubExpr()->getType()->isAnyComplexType() &&
                    Cast->getCastKind() != clang::CK_LValueToRValueBitCast &&
                    Cast->getCastKind() != clang::CK_ToUnion;
     bool IsTest = E.getType()->isVoidType() || E.getType()->isBooleanType();
@@ -340,10 +379,11 @@ void Lifter::liftBinary(Expr &Node, const clang::BinaryOperator &E,
   }
   if (Node.Op == Operator::None || E.isCommaOp() || E.isLogicalOp())
     return;
-  if (E.getLHS()->getType()->isAnyComplexType() ||
-      Computed->isAnyComplexType() || E.getOpcode() == clang::BO_Cmp)
+  bool IsComplex =
+      E.getLHS()->getType()->isAnyComplexType() || Computed->isAnyComplexType();
+  if ((IsComplex && Node.Ty.isReal()) || E.getOpcode() == clang::BO_Cmp)
     Node.Kind = ExprKind::Opaque;
-  else if (Computed->isRealFloatingType())
+  else if (!IsComplex && Computed->isRealFloatingType())
     Node.Computed = typeOf(Computed).Real;
 }
 

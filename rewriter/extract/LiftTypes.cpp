@@ -13,8 +13,10 @@ using llvm::StringRef;
 namespace amp {
 namespace {
 
-/// What a standard container holds; null for any other type.
+/// What a standard container or a complex number holds; null for other types.
 QualType elementOfContainer(const clang::Type &Outer) {
+  if (Outer.isComplexType())
+    return Outer.castAs<clang::ComplexType>()->getElementType();
   const auto *Instance =
       llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(
           Outer.getAsCXXRecordDecl());
@@ -54,6 +56,37 @@ bool isSpecialisedByHand(const clang::TemplateDecl &Template) {
   }
   const auto *Function = dyn_cast<clang::FunctionTemplateDecl>(&Template);
   return !Function || llvm::any_of(Function->specializations(), IsWritten);
+}
+
+/// The name in a written type that stands for a bare real, as `T` does in
+/// `const std::vector<T> &`.
+clang::SourceRange scalarNameIn(TypeLoc Written) {
+  for (; Written; Written = Written.getNextTypeLoc()) {
+    QualType Meant = Written.getType().getCanonicalType();
+    if (Meant->isRealFloatingType() && !Meant.hasQualifiers() &&
+        (Written.getAs<clang::ElaboratedTypeLoc>() ||
+         Written.getAs<clang::SubstTemplateTypeParmTypeLoc>()))
+      return Written.getSourceRange();
+    if (auto Instance = Written.getAs<clang::TemplateSpecializationTypeLoc>())
+      return scalarNameIn(
+          Instance.getArgLoc(0).getTypeSourceInfo()->getTypeLoc());
+  }
+  return {};
+}
+
+/// Whether the token is a copy of an argument, which a macro of Clang's
+/// <tgmath.h> makes only to learn its type.
+bool isTypeProbe(clang::SourceLocation Token,
+                 const clang::ASTContext &Context) {
+  const clang::SourceManager &Sources = Context.getSourceManager();
+  for (; Sources.isMacroArgExpansion(Token);
+       Token = Sources.getImmediateSpellingLoc(Token))
+    if (clang::Lexer::getImmediateMacroName(
+            Sources.getImmediateExpansionRange(Token).getBegin(), Sources,
+            Context.getLangOpts())
+            .starts_with("__tg_promote"))
+      return true;
+  return false;
 }
 
 } // namespace
@@ -180,6 +213,12 @@ Leaf Lifter::leafOf(TypeLoc Written) {
     if (auto Keyword = Named.getAs<clang::BuiltinTypeLoc>())
       return {spellingOf(Keyword.getSourceRange(),
                          formatOf(*Keyword.getTypePtr()), {})};
+    // Its place is that of its keyword, unless `_Complex` stands alone.
+    if (auto Complex = Named.getAs<clang::ComplexTypeLoc>())
+      return {Complex.getNameLoc().isValid()
+                  ? spellingOf(Complex.getNameLoc(),
+                               typeOf(Complex.getType()).Real, {})
+                  : Id<Spelling>()};
     if (Named.getAs<clang::TypedefTypeLoc>() ||
         Named.getAs<clang::UsingTypeLoc>()) {
       const auto *Alias = Named.getType()->getAs<clang::TypedefType>();
@@ -239,6 +278,13 @@ void Lifter::spell(Id<Decl> Declared, TypeLoc Written) {
     D.Spellings.push_back(Found.Spelled);
   if (Found.TemplateParameter)
     D.Ties.push_back(Found.TemplateParameter);
+  if (Found.TemplateParameter && D.Kind == DeclKind::Local &&
+      D.Ty.Real != Format::Wider)
+    if (clang::SourceRange Name = scalarNameIn(Written);
+        Name.isValid() && Name.getBegin().isFileID() &&
+        Name.getEnd().isFileID())
+      if (Span Text = outermostSpanOf(Name))
+        Index.TemplateLocals[Declared] = Text;
   D.IsDeduced |= Found.IsAuto || Found.TemplateParameter;
   if (!Found.Spelled && !D.IsDeduced && D.Pin.empty())
     D.Pin = "its type is not written where a patch can change it";
@@ -315,13 +361,13 @@ void Lifter::splitDeclarators(llvm::ArrayRef<const clang::Decl *> Group) {
   size_t LineStart = Text.take_front(Head.Begin).rfind('\n') + 1;
   StringRef Indent = Text.drop_front(LineStart).take_while(
       [](char C) { return C == ' ' || C == '\t'; });
-  bool IsCrlf = Text.drop_front(Head.End).split('\n').first.ends_with("\r");
   for (auto [Member, Gap] : llvm::zip(Group.drop_front(), Gaps)) {
-    StringRef Comments = Text.slice(Gap.Begin + 1, Gap.End).rtrim();
+    std::string Comments = Text.slice(Gap.Begin + 1, Gap.End).rtrim().str();
+    // The printer gives each line the file's end.
+    std::erase(Comments, '\r');
     Declarators[Member] = Previous = intern(
         {SpellingKind::Declarator, Gap, Name.Real, Previous,
-         (";" + Comments + (IsCrlf ? "\r\n" : "\n") + Indent + Before).str(),
-         (After + " ").str()});
+         (";" + Comments + "\n" + Indent + Before).str(), (After + " ").str()});
   }
 }
 
@@ -345,7 +391,7 @@ constexpr const char *UnknownUse = "it is used in a way that we cannot follow";
 bool Lifter::isClaimed(clang::SourceLocation Token) const {
   clang::SourceLocation Written = Sources.getExpansionLoc(Token);
   auto Next = Repeated.upper_bound(Written);
-  return Claimed.contains(Token) ||
+  return Claimed.contains(Token) || isTypeProbe(Token, Context) ||
          (Next != Repeated.begin() && !(std::prev(Next)->second < Written));
 }
 

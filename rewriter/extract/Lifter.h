@@ -25,6 +25,8 @@ struct ProgramIndex {
   llvm::StringMap<Id<Record>> Records;
   llvm::StringMap<Id<Function>> Functions;
   std::map<Span, Id<Spelling>> Spellings;
+  /// The `T` in a template's `T sum`, for each instance of the local.
+  std::map<Id<Decl>, Span> TemplateLocals;
   /// Inline functions, which every unit that includes them defines again.
   std::set<std::tuple<Id<Function>, uint64_t, std::string>> Defined;
 };

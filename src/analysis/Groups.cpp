@@ -1,4 +1,5 @@
 #include "Constraints.h"
+#include "amp/model/MixedMath.h"
 
 #include <fmt/format.h>
 
@@ -109,6 +110,9 @@ void constrainCall(Constraints &Graph, Id<Expr> Node, bool IsByteHelper) {
           Graph.pinBehind(Target, {"it is scanned by a format that is not a "
                                    "plain string of the project",
                                    Call.At});
+  } else if (isMixedMath(P, Call)) {
+    for (Id<Expr> Passed : Call.Operands)
+      linkShared(Graph, Node, P.Exprs[Passed].Operands);
   } else if (F.Does == Role::Unknown && isOutside(F)) {
     constrainOutsideCall(Graph, Node);
   } else if (F.Does == Role::Unknown) {
@@ -193,6 +197,15 @@ void constrainExpr(Constraints &Graph, const Uses &Links, Id<Expr> Node,
   default:
     break;
   }
+}
+
+/// The uses of a macro that calls `modf` cannot each have their own form of it.
+void linkSharedNames(Constraints &Graph) {
+  std::map<Span, Id<Expr>> Named;
+  for (Id<Expr> Node : Graph.P.Exprs.ids())
+    if (const Expr &E = Graph.P.Exprs[Node];
+        !E.IsOverloaded && isMixedMath(Graph.P, E))
+      Graph.link(Node, Named.try_emplace(E.Token, Node).first->second);
 }
 
 void constrainDeclarations(Constraints &Graph, const Uses &Links) {
@@ -314,6 +327,10 @@ void noteAccesses(Groups &Found, const Program &P, Id<Expr> Node) {
     Id<Expr> Value = valueStoredBy(E);
     if (E.Ty.isReal() && (!Value || IsNumber(Value)))
       G.Stores.push_back({Node, Value});
+  } else if (isMixedMath(P, E)) {
+    for (Id<Expr> Passed : E.Operands)
+      if (P.Exprs[Passed].Ty.isReal())
+        G.Stores.push_back({Node, P.Exprs[Passed].Operands[0]});
   } else if (E.Kind == ExprKind::List || P.roleOf(E) == Role::Container) {
     for (Id<Expr> Operand : E.Operands)
       if (IsNumber(Operand) &&
@@ -333,6 +350,7 @@ Groups::Groups(const Program &P, const Uses &Links)
   for (Id<Expr> Node : P.Exprs.ids())
     constrainExpr(Graph, Links, Node, Helpers);
   LooseSizes = constrainBytes(Graph, Links, Helpers);
+  linkSharedNames(Graph);
   constrainMessages(Graph);
   constrainDeclarations(Graph, Links);
   constrainInactiveCode(Graph);

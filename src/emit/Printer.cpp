@@ -36,7 +36,7 @@ std::pair<std::string, std::string> textAround(const Program &P,
                                                const Expr &Cast) {
   const Expr &Operand = P.Exprs[Cast.Operands[0]];
   const SourceFile &File = P.Files[Operand.Whole.File];
-  const char *Keyword = keywordOf(Cast.Ty.Real);
+  std::string Keyword = Cast.Text.empty() ? keywordOf(Cast.Ty.Real) : Cast.Text;
   if (File.IsReadAsC)
     return bindsTightly(Operand)
                ? std::pair(fmt::format("({})", Keyword), "")

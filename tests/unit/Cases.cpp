@@ -13,7 +13,8 @@ Program extract(const Folder &Tree, const std::vector<std::string> &Flags) {
   for (const Path &File : Files)
     if (File.extension() == ".c" || File.extension() == ".cpp")
       Units.push_back({*llvm::sys::findProgramByName("gcc"), Tree.path(), File,
-                       Flags, File.extension() == ".cpp"});
+                       Flags, File.extension() == ".cpp",
+                       llvm::is_contained(Flags, "-fPIC")});
   return must(extractProgram(Units, Tree.path(),
                              [](const std::string &) { return true; }));
 }

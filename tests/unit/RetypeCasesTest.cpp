@@ -3,6 +3,7 @@
 #include "Cases.h"
 #include "amp/analysis/Groups.h"
 #include "amp/strategy/precision/Precision.h"
+#include "profile/Profiled.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -14,6 +15,7 @@ namespace {
 struct Case {
   SourceTexts Files, Expected;
   Direction Wanted = Direction::Faster;
+  bool TakesSafeguards = false;
   std::vector<std::string> Left, Flags;
   std::vector<std::pair<std::string, std::string>> Pinned;
 };
@@ -21,11 +23,16 @@ struct Case {
 Case readCase(const Path &File) {
   Case Read;
   std::string Name = File.filename(), Text = must(readFile(File));
+  const char *LineEnd = "\n";
   for (StringRef Line : llvm::split(StringRef(Text).rtrim(), '\n')) {
     if (Line.consume_front("//--- ")) {
       Name = Line;
     } else if (Line == "//! promote") {
       Read.Wanted = Direction::MoreAccurate;
+    } else if (Line == "//! crlf") {
+      LineEnd = "\r\n";
+    } else if (Line == "//! safeguard") {
+      Read.TakesSafeguards = true;
     } else if (Line.consume_front("//! leave ")) {
       llvm::append_range(
           Read.Left, llvm::to_vector_of<std::string>(llvm::split(Line, ' ')));
@@ -37,10 +44,10 @@ Case readCase(const Path &File) {
       auto [Code, Becomes] = Line.split(" //> ");
       Code = Code.rtrim();
       StringRef Indent = Code.take_while(llvm::isSpace);
-      Read.Files[Name] += (Code + "\n").str();
+      Read.Files[Name] += (Code + LineEnd).str();
       for (StringRef Part :
            llvm::split(Becomes.empty() ? Code.ltrim() : Becomes, " //> "))
-        Read.Expected[Name] += (Indent + Part.rtrim() + "\n").str();
+        Read.Expected[Name] += (Indent + Part.rtrim() + LineEnd).str();
     }
   }
   return Read;
@@ -49,8 +56,11 @@ Case readCase(const Path &File) {
 /// Every group that is offered, but for those that the case leaves.
 Choices choose(const Case &Read, const Offers &Offered) {
   Choices Chosen;
-  for (const Offer &Each : Offered.Open)
+  for (const Offer &Each : Offered.Open) {
     Chosen.insert(Each.Chosen.begin(), Each.Chosen.end());
+    if (Read.TakesSafeguards)
+      Chosen.insert(Each.Safeguards.begin(), Each.Safeguards.end());
+  }
   for (const std::string &Name : Read.Left) {
     INFO("leaving " << Name);
     CHECK(std::erase_if(Chosen, [&](const Choice &One) {
@@ -63,7 +73,14 @@ Choices choose(const Case &Read, const Offers &Offered) {
 void check(const Path &File) {
   Case Read = readCase(File);
   Program P = extract(Folder(Read.Files), Read.Flags);
-  Offers Offered = precision::propose({P, Profile()}, Read.Wanted);
+  // Safeguards are offered for the operations that ran.
+  Profile Seen;
+  if (Read.TakesSafeguards) {
+    Profiled Original(Read.Files, "gcc *.c -lm");
+    Original.output();
+    Seen = Original.profile();
+  }
+  Offers Offered = precision::propose({P, Seen}, Read.Wanted);
 
   std::string Refusals;
   for (const Refusal &Each : Offered.Refused)

@@ -27,6 +27,26 @@ void requireLooseSizes(const Program &P, const Groups &Tied,
   }
 }
 
+/// In a template, a cast to what T stands for says T, and so suits the
+/// instances to come as well.
+void nameTemplateCasts(const Program &P, const Uses &Links, const Groups &Tied,
+                       Program &After) {
+  for (const Decl &Local : P.Decls)
+    for (Id<Spelling> Spelled : Local.Spellings) {
+      const Spelling &Name = P.Spellings[Spelled];
+      if (!Local.Owner || !Name.Source || P.Spellings[Name.Source].Where)
+        continue;
+      for (Id<Expr> Node : Links.Nodes[Local.Owner])
+        for (Id<Expr> Operand : After.Exprs[Node].Operands)
+          if (Expr &Cast = After.Exprs[Operand];
+              Cast.IsInserted &&
+              Tied.OfExpr[Node] == Tied.OfSpelling[Name.Source] &&
+              Cast.Ty.Real == After.Spellings[Name.Source].Real &&
+              Name.Where.End <= P.Exprs[Node].At.Begin)
+            Cast.Text = P.textOf(Name.Where);
+    }
+}
+
 } // namespace
 
 Expected<Program> apply(const Program &Before, const Choices &Chosen) {
@@ -49,6 +69,7 @@ Expected<Program> apply(const Program &Before, const Choices &Chosen) {
     if (Id<Group> Of = Tied.OfSpelling[Spelled])
       Required[Spelled] = Made.formatOf(Of, P.Spellings[Spelled].Real);
   respell(After, Required);
+  nameTemplateCasts(P, Links, Tied, After);
   AMP_CHECK(mergeCopies(After));
   return After;
 }

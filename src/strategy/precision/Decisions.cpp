@@ -49,8 +49,13 @@ Expected<Decisions> decide(const Program &P, const Groups &Tied,
         !llvm::StringRef(Each.Subject).getAsInteger(16, Site)) {
       Made.Promoted.insert(Site);
     } else if (Each.Action == KeepInFloat) {
+      // A plan may also know a lambda by its call operator.
+      llvm::StringRef Scope = Each.Subject;
+      std::string Lambda =
+          Scope.consume_back("operator()") ? Scope.str() + "lambda" : "";
       for (Id<Function> Within : P.Functions.ids())
-        if (P.Functions[Within].Name == Each.Subject)
+        if (llvm::is_contained({Each.Subject, Lambda},
+                               P.Functions[Within].Name))
           Made.KeptInFloat.insert(Within);
     } else if (Each.Action == "float" || Each.Action == "double") {
       Format Real = Each.Action == "float" ? Format::Float : Format::Double;

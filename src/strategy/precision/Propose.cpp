@@ -10,14 +10,27 @@
 namespace amp::precision {
 namespace {
 
+/// The profiler does not see these, in C or in C++.
+bool multipliesComplexNumbers(const Program &P, const Expr &E) {
+  if (E.Ty.Kind != TypeKind::Container)
+    return false;
+  return E.Op == Operator::Multiply ||
+         (E.Op == Operator::Other && P.roleOf(E) == Role::Container &&
+          llvm::StringRef(P.Functions[E.Callee].Name).contains("operator*"));
+}
+
 class Proposer {
 public:
   Proposer(const Evidence &Known, Direction Wanted)
       : Known(Known), P(withCopiedHelpers(Known.P)), Links(P), Tied(P, Links),
         From(Wanted == Direction::Faster ? Format::Double : Format::Float),
         To(Wanted == Direction::Faster ? Format::Float : Format::Double) {
-    for (const Expr &E : P.Exprs)
+    for (Id<Expr> Node : P.Exprs.ids()) {
+      const Expr &E = P.Exprs[Node];
       ++Instances[E.Site];
+      if (multipliesComplexNumbers(P, E) && isTimed(E))
+        Uncounted.insert(Tied.OfExpr[Node]);
+    }
   }
 
   Offers run();
@@ -26,6 +39,7 @@ private:
   const SiteProfile *siteOf(Id<Expr> Node) const {
     return Known.Seen.find(P.Exprs[Node].Site, P.Exprs[Node].Computed);
   }
+  bool isTimed(const Expr &E) const;
   double workAt(Id<Expr> Node) const;
   /// The node and the arithmetic that computes its value.
   std::vector<Id<Expr>> termsOf(Id<Expr> Node) const;
@@ -44,17 +58,20 @@ private:
   mutable FixedValues Fixed{P, Links, Tied};
   Format From, To;
   std::map<SiteId, unsigned> Instances;
+  std::set<Id<Group>> Uncounted;
 };
+
+bool Proposer::isTimed(const Expr &E) const {
+  Id<Function> Owner = E.Owner && P.Functions[E.Owner].CopyOf
+                           ? P.Functions[E.Owner].CopyOf
+                           : E.Owner;
+  return Known.Timed.empty() || Known.Timed.contains(Owner);
+}
 
 double Proposer::workAt(Id<Expr> Node) const {
   const Expr &E = P.Exprs[Node];
   const SiteProfile *Site = siteOf(Node);
-  if (!Site)
-    return 0;
-  Id<Function> Owner = E.Owner && P.Functions[E.Owner].CopyOf
-                           ? P.Functions[E.Owner].CopyOf
-                           : E.Owner;
-  if (!Known.Timed.empty() && !Known.Timed.contains(Owner))
+  if (!Site || !isTimed(E))
     return 0;
   // Rough costs, in additions.
   double Weight = E.Op == Operator::Divide         ? 4
@@ -113,7 +130,7 @@ Offer Proposer::offerOf(Id<Group> Each) const {
              .MovesMemory = !G.IsScalar};
   Made.FollowsAlias = llvm::all_of(G.Members, [&](Id<Decl> Member) {
     return llvm::all_of(P.Decls[Member].Spellings, [&](Id<Spelling> Spelled) {
-      return static_cast<bool>(P.headOf(Spelled).Source);
+      return P.headOf(Spelled).Source || !P.headOf(Spelled).Where;
     });
   });
 
@@ -148,6 +165,13 @@ Offer Proposer::offerOf(Id<Group> Each) const {
   for (Id<Expr> Read : G.Reads)
     Made.Ran |= Known.Seen.find(P.Exprs[Read].LoadSite, G.Real) != nullptr;
   Made.IsMostlyRead = 200 * Writing < Made.Work;
+  // Only a trial can tell what these are worth, so they rank with the busiest.
+  if (Uncounted.contains(Each)) {
+    Made.Ran = true;
+    Made.Work = std::max(Made.Work, 1.0);
+    for (const SiteProfile &Site : Known.Seen.Sites)
+      Made.Work = std::max<double>(Made.Work, Site.Count);
+  }
   // A long sum loses about as many bits as a bad cancellation.
   if (G.IsScalar && accumulates(Each))
     Made.Risk += 24;

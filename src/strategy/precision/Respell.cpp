@@ -43,7 +43,8 @@ void respell(Program &P, const Table<Spelling, Format> &Required) {
     Spelling &S = P.Spellings[Spelled];
     Format Inherited = S.Source ? P.Spellings[S.Source].Real : S.Real;
     S.Real = Best(Spelled, Inherited);
-    S.IsRewritten |= S.Real != Inherited;
+    // A template's argument has no place: its callers choose it.
+    S.IsRewritten |= S.Where && S.Real != Inherited;
   }
 }
 

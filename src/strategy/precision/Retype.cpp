@@ -1,99 +1,21 @@
-// Carries changed formats through expressions.
-//
-//   double y = 0.5 * sqrt(x);   ->   float y = 0.5f * sqrtf(x);
-//
-// Each expression is read bottom-up for the format that its variables lean to,
-// and then settled top-down. Settling returns the format that the compiler
-// will really give it, so the model stays true where an edit is not possible.
-// Text that several nodes share, as a macro's body is, gets an edit only if
-// all of them want it; otherwise it is frozen and the pass starts again.
+// Settles expressions top-down: operators, casts and stores.
 #include "Constants.h"
-#include "Decisions.h"
+#include "Retyper.h"
+#include "amp/model/MixedMath.h"
 
 namespace amp::precision {
 
-bool isArithmetic(const Expr &E) {
-  if (E.Kind == ExprKind::Binary || E.Kind == ExprKind::Call)
-    if (E.Computed != Format::None)
-      return true;
-  return E.Ty.isReal() && !E.IsPlace &&
-         (E.Kind == ExprKind::Unary || E.Kind == ExprKind::Conditional ||
-          (E.Kind == ExprKind::Binary && E.Op == Operator::Comma));
-}
-
 namespace {
 
-/// A format, and whether the decisions are the reason for it. Constants and
-/// integers lean to none: they take that of what is around them.
-struct Lean {
-  Format Real = Format::None;
-  bool IsNew = false;
-};
-
-Format formatBefore(const Expr &E) {
-  return E.Computed != Format::None ? E.Computed : E.Ty.Real;
+/// An operator or a store that gives one of C's complex numbers.
+bool isComplexOperation(const Expr &E) {
+  return E.Ty.Kind == TypeKind::Container &&
+         llvm::is_contained({ExprKind::Binary, ExprKind::Conditional,
+                             ExprKind::Assign, ExprKind::Bind},
+                            E.Kind);
 }
 
-/// The first operand that is a term of the result, as a condition is not.
-size_t firstTermOf(const Expr &E) {
-  return E.Kind == ExprKind::Conditional || E.Op == Operator::Comma;
-}
-
-class Retyper {
-public:
-  Retyper(const Program &Before, const Uses &Links, const Groups &Tied,
-          const Decisions &Made, const std::set<Span> &Frozen, Program &After)
-      : Before(Before), Links(Links), Tied(Tied), Made(Made), Frozen(Frozen),
-        After(After), Leans(Before.Exprs), Wraps(Before.Exprs) {}
-
-  void run();
-  /// The shared texts for which two nodes want different edits.
-  std::set<Span> conflicts() const;
-
-  std::map<Id<Spelling>, Format> Casts;
-  /// An argument that no cast can reach, though it picks an overload or a type.
-  Id<Expr> Unreachable;
-
-private:
-  bool isFreeCast(const Expr &E) const;
-  bool isEditable(const Span &Text) const {
-    return Text && !Frozen.contains(Text);
-  }
-  Lean leanOf(Id<Expr> Node);
-  Lean findLean(Id<Expr> Node);
-  Lean leanOfTerms(const Expr &E);
-
-  bool isPromoted(Id<Expr> Node, Lean Around);
-  Format settle(Id<Expr> Node, Lean Around = {});
-  Format settleArithmetic(Id<Expr> Node, Lean Around);
-  Format settleMathCall(Id<Expr> Node, Lean Target);
-  Format settleCast(Id<Expr> Node, Lean Around);
-  bool isFloatFold(const Expr &E) const {
-    return Before.roleOf(E) == Role::Reduce && E.Ty.isReal() &&
-           E.Ty.Real == Format::Float;
-  }
-  Format settleFold(Id<Expr> Node, Lean Around);
-  void settleCompound(Id<Expr> Node);
-  void settleOthers(Id<Expr> Node);
-  void store(Id<Expr> Node, size_t Position, Lean Target, bool IsExact);
-  bool rewriteLiteral(Id<Expr> Node, Format Real);
-  bool convert(Id<Expr> Node, size_t Position, Format Real);
-  Format actual(Id<Expr> Node, size_t Position) const {
-    const Type &Ty = After.Exprs[After.Exprs[Node].Operands[Position]].Ty;
-    return Ty.isReal() ? Ty.Real : Format::None;
-  }
-  Format widest(Id<Expr> Node) const;
-  Lean storageOf(Id<Expr> Node, Format Was) const;
-
-  const Program &Before;
-  const Uses &Links;
-  const Groups &Tied;
-  const Decisions &Made;
-  const std::set<Span> &Frozen;
-  Program &After;
-  Table<Expr, std::optional<Lean>> Leans;
-  Table<Expr, Format> Wraps;
-};
+} // namespace
 
 Format Retyper::widest(Id<Expr> Node) const {
   const Expr &E = Before.Exprs[Node];
@@ -101,98 +23,6 @@ Format Retyper::widest(Id<Expr> Node) const {
   for (size_t Position : llvm::seq(firstTermOf(E), E.Operands.size()))
     Widest = std::max(Widest, actual(Node, Position));
   return Widest;
-}
-
-Lean Retyper::storageOf(Id<Expr> Node, Format Was) const {
-  Format Now = Made.formatOf(Tied.OfExpr[Node], Was);
-  return {Now,
-          Now != Was || (Now == Format::Float &&
-                         Made.KeptInFloat.contains(Before.Exprs[Node].Owner))};
-}
-
-bool Retyper::isFreeCast(const Expr &E) const {
-  return E.Kind == ExprKind::Cast && E.Ty.isReal() && E.Spelled &&
-         !Tied.OfSpelling[E.Spelled];
-}
-
-Lean Retyper::leanOfTerms(const Expr &E) {
-  Lean Widest;
-  for (Id<Expr> Term : llvm::drop_begin(E.Operands, firstTermOf(E))) {
-    Lean Each = leanOf(Term);
-    if (Each.Real > Widest.Real)
-      Widest = Each;
-    else if (Each.Real == Widest.Real)
-      Widest.IsNew |= Each.IsNew;
-  }
-  return Widest;
-}
-
-Lean Retyper::leanOf(Id<Expr> Node) {
-  if (!Leans[Node])
-    Leans[Node] = findLean(Node);
-  return *Leans[Node];
-}
-
-Lean Retyper::findLean(Id<Expr> Node) {
-  const Expr &E = Before.Exprs[Node];
-  Format Was = formatBefore(E);
-  if (!E.Ty.isReal() && !isArithmetic(E))
-    return {};
-  if (Was == Format::Wider || losesDigitsInFloat(Before, E))
-    return {Was};
-  if (E.Kind == ExprKind::Literal && (E.Constant || E.IsLimit))
-    return {};
-  if (isFloatFold(E))
-    for (Id<Expr> Operand : E.Operands)
-      if (Made.formatOf(Tied.OfExpr[Operand], Format::None) == Format::Double)
-        return {Format::Double, true};
-  if (!isArithmetic(E) && !isFreeCast(E)) {
-    if (E.Kind == ExprKind::Cast && E.Spelled) {
-      Format Now = Made.formatOf(Tied.OfSpelling[E.Spelled], Was);
-      return {Now, Now != Was};
-    }
-    return storageOf(Node, Was);
-  }
-
-  Lean Terms = leanOfTerms(E);
-  if (E.Kind == ExprKind::Cast) {
-    // `(Real)x` asks for whatever Real is; `(double)x` for a double.
-    bool IsAlias = static_cast<bool>(Before.Spellings[E.Spelled].Source);
-    if (Terms.IsNew && Terms.Real < Was)
-      return Terms;
-    return Terms.Real == Format::None || IsAlias || Terms.Real != Was ||
-                   Terms.IsNew
-               ? Lean()
-               : Terms;
-  }
-  if (Terms.Real == Format::None || (Terms.IsNew && Terms.Real != Was))
-    return Terms;
-  // Floats that only a constant drags into double can go either way.
-  if (Terms.Real < Was)
-    return {};
-  return {Was, Terms.IsNew};
-}
-
-/// One operation on floats, rounded straight back to float, gives the same
-/// bits in double, so such a promotion is left out.
-bool Retyper::isPromoted(Id<Expr> Node, Lean Around) {
-  const Expr &E = Before.Exprs[Node];
-  if (E.Computed == Format::None)
-    return isArithmetic(E) && Around.Real == Format::Double &&
-           llvm::any_of(E.Operands, [&](Id<Expr> Operand) {
-             return isPromoted(Operand, Around);
-           });
-  if (E.Computed == Format::Wider || !Made.Promoted.contains(E.Site))
-    return false;
-  if (Around.Real == Format::Double ||
-      (E.Kind == ExprKind::Call && !isCorrectlyRounded(E.Text)))
-    return true;
-  return llvm::any_of(E.Operands, [&](Id<Expr> Operand) {
-    const Expr &Term = Before.Exprs[Operand];
-    return isPromoted(Operand, {Format::Double, true}) ||
-           (Term.Kind == ExprKind::Literal && Term.Ty.isReal() &&
-            !isExactLiteral(Term));
-  });
 }
 
 bool Retyper::rewriteLiteral(Id<Expr> Node, Format Real) {
@@ -238,7 +68,9 @@ bool Retyper::convert(Id<Expr> Node, size_t Position, Format Real) {
 void Retyper::store(Id<Expr> Node, size_t Position, Lean Target, bool IsExact) {
   Id<Expr> Operand = Before.Exprs[Node].Operands[Position];
   const Expr &Value = Before.Exprs[Operand];
-  if (!IsExact && isExactLiteral(Value) && !Before.WarnsOnWidening)
+  // `float x = 0.0` may stay, but `double x = 0.f` would look like a slip.
+  if (!IsExact && isExactLiteral(Value) && !Before.WarnsOnWidening &&
+      !(Value.Ty.isReal() && Target.IsNew && Value.Ty.Real < Target.Real))
     return;
   Format Now = settle(Operand, Target);
   bool IsTouched = Target.IsNew || (Value.Ty.isReal() && Now != Value.Ty.Real);
@@ -253,42 +85,6 @@ void Retyper::store(Id<Expr> Node, size_t Position, Lean Target, bool IsExact) {
   if (IsWanted && !convert(Node, Position, Target.Real) && IsExact &&
       Before.Exprs[Node].Kind != ExprKind::Assign)
     Unreachable = Operand;
-}
-
-Format Retyper::settleMathCall(Id<Expr> Node, Lean Target) {
-  const Expr &Call = Before.Exprs[Node];
-  auto Positions = llvm::seq<size_t>(0, Call.Operands.size());
-  if (!Call.IsOverloaded) {
-    if (Target.IsNew && isEditable(Call.Token) &&
-        Before.Functions[Call.Callee].Name == Call.Text)
-      After.Exprs[Node].Text = mathNameIn(Call.Text, Target.Real);
-    else
-      Target = {Call.Computed};
-    for (size_t Position : Positions)
-      store(Node, Position, Target, false);
-    return Target.Real;
-  }
-
-  bool IsTouched = Target.IsNew;
-  for (Id<Expr> Operand : Call.Operands)
-    IsTouched |= settle(Operand, Target) != Before.Exprs[Operand].Ty.Real;
-  if (!IsTouched)
-    return Target.Real;
-  // libm's overloads take any mix, in double unless all are floats. Others need
-  // their arguments to agree.
-  bool TakesMix = isLibm(Before.Functions[Call.Callee].Name) &&
-                  Before.Functions[Call.Callee].Definitions.empty();
-  Format Now = Format::Float;
-  for (size_t Position : Positions) {
-    bool IsSettled = TakesMix && Target.Real == Format::Double &&
-                     (widest(Node) == Format::Double ||
-                      actual(Node, Position) == Format::None);
-    if (!IsSettled && !convert(Node, Position, Target.Real) && !TakesMix)
-      Unreachable = Call.Operands[Position];
-    if (actual(Node, Position) != Format::Float)
-      Now = std::max(Format::Double, Target.Real);
-  }
-  return Now;
 }
 
 Format Retyper::settleArithmetic(Id<Expr> Node, Lean Around) {
@@ -347,23 +143,6 @@ Format Retyper::settleCast(Id<Expr> Node, Lean Around) {
   return Now;
 }
 
-/// `std::accumulate(first, last, 0.0f)` sums in the format of its initial
-/// value, which must widen with the range or with what takes the sum.
-Format Retyper::settleFold(Id<Expr> Node, Lean Around) {
-  const Expr &E = Before.Exprs[Node];
-  bool Widens = (Around.IsNew && Around.Real == Format::Double) ||
-                leanOf(Node).Real == Format::Double;
-  Format Now = Format::Float;
-  for (auto [Position, Operand] : llvm::enumerate(E.Operands))
-    if (Before.Exprs[Operand].Ty.isReal()) {
-      Now = Widens ? Format::Double : Format::Float;
-      store(Node, Position, {Now, Widens}, true);
-    } else {
-      settle(Operand);
-    }
-  return Now;
-}
-
 /// `x += y` computes in the wider of the two.
 void Retyper::settleCompound(Id<Expr> Node) {
   const Expr &E = Before.Exprs[Node], &Value = Before.Exprs[E.Operands[1]];
@@ -398,6 +177,10 @@ void Retyper::settleOthers(Id<Expr> Node) {
     }
     if (E.Kind == ExprKind::Assign && E.Computed != Format::None) {
       settleCompound(Node);
+    } else if (isComplexOperation(E) && Position >= firstTermOf(E)) {
+      // In `x * I`, the real alone decides the format.
+      store(Node, Position, storageOf(Node, E.Ty.Real),
+            E.Kind == ExprKind::Conditional || E.Op != Operator::None);
     } else if (Stores && Own) {
       Id<Expr> Parent = Links.Parent[Node];
       // In `2.0 * z`, both operands decide the template's argument.
@@ -435,6 +218,8 @@ Format Retyper::settle(Id<Expr> Node, Lean Around) {
       Now.Computed = Real;
     if (E.Ty.isReal())
       Now.Ty.Real = Real;
+  } else if (isMixedMath(Before, E)) {
+    settleMixedCall(Node);
   } else if (isFloatFold(E)) {
     Now.Ty.Real = settleFold(Node, Around);
   } else if (E.Kind == ExprKind::Cast && E.Ty.isReal()) {
@@ -477,8 +262,6 @@ std::set<Span> Retyper::conflicts() const {
   }
   return Found;
 }
-
-} // namespace
 
 Expected<std::map<Id<Spelling>, Format>>
 retypeExpressions(const Program &Before, const Uses &Links, const Groups &Tied,

@@ -2,7 +2,7 @@
 //! pinned count: whole numbers
 //! pinned best: float cannot hold
 //! pinned clamped: float cannot hold
-//! pinned whole: `modf`
+//! pinned seconds: clock
 #include <math.h>
 #include <stdio.h>
 #include <sys/time.h>
@@ -17,7 +17,7 @@ int main(void) {
   double start = now();
   double count = 0;
   double best = 1e300;
-  double whole;
+  double seconds;
   double x = 0.7; //> float x = 0.7f;
   for (int i = 0; i < 3; i++) {
     count += 1;
@@ -27,5 +27,5 @@ int main(void) {
   double clamped = count > 1 ? 1.0 - 1e-12 : count;
   count += (int)clamped;
   double elapsed = now() - start; //> float elapsed = (float)(now() - start);
-  printf("%g %g %g %d\n", count, best, modf(x, &whole), elapsed < 100);
+  printf("%g %g %g %d\n", count, best, x + (modf(start, &seconds) > 1), elapsed < 100);
 }

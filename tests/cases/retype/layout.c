@@ -1,4 +1,4 @@
-//! pinned Vec::x: `modf`
+//! pinned Vec::x: `fwrite`
 //! pinned end: how many steps
 //! pinned dt: how many steps
 //! pinned above: last bit
@@ -17,7 +17,7 @@ static const double missing = -999.9; // amp: keep
 
 int main(void) {
   struct Vec v = {0.1, 0.2};
-  v.y += modf(2.5, &v.x);
+  v.y += fwrite(&v.x, sizeof v.x, 0, stdout);
   double readings[2] = {0.5, -999.9};
   double end = 1.0;
   double dt = 0.1;

@@ -1,3 +1,4 @@
+//! leave total
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,7 +24,8 @@ int main(void) {
   k[1][1] = 3;
   a[3][3] = (REAL)k[1][1] / 7;
   b[3][3] = VALUE(0.2) * ROOT(a[3][3]); //> b[3][3] = (float)VALUE(0.2) * ROOT(a[3][3]);
-  printf("%.9g\n", b[3][3]);
+  REAL total = b[3][3]; //> double total = b[3][3];
+  printf("%.9g\n", total);
   release(a);
   release(b);
   release(k);

@@ -259,7 +259,7 @@ TEST_CASE("ranges hold every value of random programs") {
     checkProgram(Seed);
 }
 
-TEST_CASE("ranges hold every value of many random programs", "[.long]") {
+TEST_CASE("many more random programs stay in their ranges", "[.long]") {
   for (unsigned Seed = 4; Seed <= 40; ++Seed)
     checkProgram(Seed);
 }

@@ -17,6 +17,9 @@ int runCommandLine(int Argc, char **Argv) {
        runRewrite},
       {"sweep", "Tries all threshold vectors, and compares their results",
        runSweep},
+      {"generate operators",
+       "Prints integer-only operators for cores without an FPU",
+       runGenerateOperators},
 
   };
   return dispatch(Commands, {Argv + 1, Argv + Argc}, std::cout, std::cerr);

@@ -9,6 +9,7 @@ Expected<int> runTune(const Options &Given);
 Expected<int> runProfile(const Options &Given);
 Expected<int> runRewrite(const Options &Given);
 Expected<int> runSweep(const Options &Given);
+Expected<int> runGenerateOperators(const Options &Given);
 
 /// Runs the command line, and gives the exit status.
 int runCommandLine(int Argc, char **Argv);

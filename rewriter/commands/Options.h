@@ -48,6 +48,10 @@ struct Options {
   std::string Shadow = "fast";
   bool ExactHistograms = false;
 
+  /// For `generate operators`. No function means all.
+  std::string RoundingMode = "nearest";
+  std::vector<std::string> OperatorFunctions;
+
   /// `rewrite` has exactly one of these two.
   std::optional<Path> ProfileFile;
   std::optional<Path> PlanFile;

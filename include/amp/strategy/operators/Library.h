@@ -95,9 +95,8 @@ inline constexpr std::string_view HeaderName = "amp_operators.h";
 /// Every operator in binary32 and binary64, for `SupportHeader::Library`.
 std::string libraryText(Rounding Mode = Rounding::Nearest);
 
-/// The part of a library that is written once for each format. It builds on
-/// the type `amp_uN` and the functions `amp_highN` and `amp_clzN` for the
-/// format's width N, which `libraryText` has for 32 and 64.
+/// The inline operators of one more format, to follow `libraryText`. For its
+/// width N they need the type `amp_uN` and the upper product `amp_highN`.
 std::string formatText(const Binary &Format);
 
 } // namespace amp::operators

@@ -1,0 +1,45 @@
+/* Conversions between binary32 and binary64. It follows both formats' texts,
+   and cannot be read without them. */
+#pragma once
+
+AMP_OP_SHARED amp_u64 amp_op_widen_any(amp_u32 x) {
+  struct amp_unpacked32 a;
+  if (!amp_is_finite32(x))
+    return amp_is_nan32(x) ? AMP_NAN64
+                           : amp_from_head64(amp_sign32(x)) | AMP_INFINITY64;
+  a = amp_unpack32(x);
+  return amp_from_head64(amp_sign32(x) + AMP_FIELD64(a.exponent + AMP_BIAS64 -
+                                                     AMP_BIAS32 - 1)) +
+         ((amp_u64)a.m << (32 - AMP_SPARE64));
+}
+
+AMP_OP_INLINE double amp_f32_to_f64(float x) {
+  amp_u32 a = amp_bits32(x);
+  /* The shift spreads the sign over the new bits of the exponent. */
+  amp_u32 head = ((amp_u32)((amp_i32)a >> 3) & 0x8fffffffu) +
+                 AMP_FIELD64(AMP_BIAS64 - AMP_BIAS32);
+  if (AMP_OP_RARE(!amp_is_normal32(amp_field32(a))))
+    return amp_real64(amp_is_zero32(a) ? amp_from_head64(a)
+                                       : amp_op_widen_any(a));
+  return amp_real64(amp_from_head64(head) | a << 29);
+}
+
+AMP_OP_SHARED amp_u32 amp_op_narrow_any(amp_u64 x) {
+  struct amp_unpacked64 a;
+  if (!amp_is_finite64(x))
+    return amp_is_nan64(x) ? AMP_NAN32 : amp_sign64(x) | AMP_INFINITY32;
+  a = amp_unpack64(x);
+  return amp_pack32(amp_sign64(x), a.exponent - AMP_BIAS64 + AMP_BIAS32,
+                    amp_head64(a.m) | (a.m << 32 != 0));
+}
+
+AMP_OP_INLINE float amp_f64_to_f32(double x) {
+  amp_u64 a = amp_bits64(x);
+  /* The head without its sign, with the bias of binary32 and one less. */
+  amp_u32 head =
+      (amp_head64(a) << 1) - 2 * AMP_FIELD64(AMP_BIAS64 - AMP_BIAS32 + 1);
+  if (AMP_OP_RARE(head >= 2 * AMP_FIELD64(AMP_MAX_EXPONENT32)))
+    return amp_real32(amp_is_zero64(a) ? amp_head64(a) : amp_op_narrow_any(a));
+  return amp_real32(amp_round32(amp_sign64(a) + (head << 2) + AMP_HIDDEN32,
+                                (amp_u32)a >> 1, 28, (int)(a & 1)));
+}

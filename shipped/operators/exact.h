@@ -1,0 +1,92 @@
+/* x * y + z * t for all operands, from products of two words. The fused
+   operators come here when an estimate of one word does not decide. */
+#pragma once
+#include "add.h"
+#include "multiply.h"
+
+struct amp_wide_NN {
+  amp_u_NN high, low;
+  amp_i32 exponent; /* The sum of the factors'. */
+};
+
+/* Of finite factors other than 0. The top bit is left free for a carry. */
+AMP_OP_INLINE struct amp_wide_NN amp_wide_product_NN(amp_u_NN x, amp_u_NN y) {
+  struct amp_wide_NN product;
+  struct amp_unpacked_NN a = amp_unpack_NN(x), b = amp_unpack_NN(y);
+  product.high = amp_high_NN(a.m >> 1, b.m);
+  product.low = (a.m >> 1) * b.m;
+  product.exponent = a.exponent + b.exponent;
+  return product;
+}
+
+AMP_OP_INLINE struct amp_wide_NN amp_wide_shift_NN(struct amp_wide_NN w,
+                                                   amp_u32 count) {
+  if (count >= WORD_BITS) {
+    w.low =
+        amp_shift_sticky_NN(w.high, count - WORD_BITS) | (amp_u_NN)(w.low != 0);
+    w.high = 0;
+  } else if (count != 0) {
+    amp_u32 rest = WORD_BITS - count;
+    w.low = w.high << rest | w.low >> count | (amp_u_NN)(w.low << rest != 0);
+    w.high >>= count;
+  }
+  return w;
+}
+
+AMP_OP_INLINE struct amp_wide_NN amp_wide_negate_NN(struct amp_wide_NN w) {
+  w.high = ~w.high + (amp_u_NN)(w.low == 0);
+  w.low = -w.low;
+  return w;
+}
+
+/* Where a factor is 0, infinite or NaN. */
+AMP_OP_SHARED amp_u_NN amp_dp2_special_NN(amp_u_NN x, amp_u_NN y, amp_u_NN z,
+                                          amp_u_NN t) {
+  amp_u_NN first = amp_mul_any_NN(x, y), second = amp_mul_any_NN(z, t);
+  int first_finite = amp_is_finite_NN(x) && amp_is_finite_NN(y);
+  int second_finite = amp_is_finite_NN(z) && amp_is_finite_NN(t);
+  int first_zero = amp_is_zero_NN(x) || amp_is_zero_NN(y);
+  int second_zero = amp_is_zero_NN(z) || amp_is_zero_NN(t);
+  /* A product that only overflows or underflows must not count as such. */
+  if (first_finite != second_finite)
+    return first_finite ? second : first;
+  if (first_finite && first_zero != second_zero)
+    return first_zero ? second : first;
+  return amp_add_any_NN(first, second);
+}
+
+AMP_OP_INLINE int amp_is_special_NN(amp_u_NN x) {
+  return (x << 1) - (amp_u_NN)1 >= (AMP_INFINITY_NN << 1) - (amp_u_NN)1;
+}
+
+AMP_OP_SHARED amp_u_NN amp_dp2_any_NN(amp_u_NN x, amp_u_NN y, amp_u_NN z,
+                                      amp_u_NN t) {
+  struct amp_wide_NN big, little;
+  amp_u32 sign = amp_sign_NN(x ^ y), lowered = 0;
+  if (AMP_OP_RARE(amp_is_special_NN(x) || amp_is_special_NN(y) ||
+                  amp_is_special_NN(z) || amp_is_special_NN(t)))
+    return amp_dp2_special_NN(x, y, z, t);
+  big = amp_wide_product_NN(x, y);
+  little = amp_wide_product_NN(z, t);
+  if (big.exponent < little.exponent) {
+    struct amp_wide_NN first = big;
+    big = little, little = first, sign = amp_sign_NN(z ^ t);
+  }
+  little = amp_wide_shift_NN(little, (amp_u32)(big.exponent - little.exponent));
+  if (amp_top_bit_NN(x ^ y ^ z ^ t))
+    little = amp_wide_negate_NN(little);
+  big.low += little.low;
+  big.high += little.high + (amp_u_NN)(big.low < little.low);
+  if (amp_top_bit_NN((x ^ y ^ z ^ t) & big.high))
+    big = amp_wide_negate_NN(big), sign ^= 0x80000000u;
+  if (big.high == 0) {
+    if (big.low == 0)
+      return amp_zero_sum_NN(0, AMP_SIGN_NN);
+    big.high = big.low, big.low = 0, big.exponent -= WORD_BITS;
+  }
+  big.high = amp_normalize_NN(big.high, &lowered, 1);
+  big.high |= big.low >> 1 >> (WORD_BITS - 1 + lowered) |
+              (amp_u_NN)(big.low << -lowered != 0);
+  return amp_pack_NN(sign, big.exponent + (amp_i32)lowered - AMP_BIAS_NN + 2,
+                     big.high);
+}

@@ -15,7 +15,15 @@
 ///   clock         the fixed clock was read
 ///   seed N        a random generator was seeded
 ///   timer N       nanoseconds spent in the timed function
+///   timed N       on a target, the instructions in that function
+///   unbuilt PATH  a program could not be built for the target; that says why
 #define AMP_REPORT_VARIABLE "AMP_TRIAL_REPORT"
+
+/// A file to which each program on a target appends its cost, as a line.
+#define AMP_COST_VARIABLE "AMP_COST"
+
+/// With a number after it, an argument for a program on a target.
+#define AMP_ARGUMENT_VARIABLE "AMP_ARGUMENT_"
 
 /// Each build links a copy of the library with its stamp written over this.
 #define AMP_BLANK_STAMP "amp-blank-stamp."

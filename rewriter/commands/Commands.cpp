@@ -20,6 +20,9 @@ int runCommandLine(int Argc, char **Argv) {
       {"generate operators",
        "Prints integer-only operators for cores without an FPU",
        runGenerateOperators},
+      {"cross",
+       "Builds a program that runs on a target and counts its instructions",
+       runCross},
 
   };
   return dispatch(Commands, {Argv + 1, Argv + Argc}, std::cout, std::cerr);

@@ -9,7 +9,8 @@ Expected<Workspace> openWorkspace(const Options &Given) {
   AMP_CHECK(prepareOutputFolder(Given.Out));
   WorkspaceOptions Wanted{.Directory = Given.Directory,
                           .BuildCommand = Given.Build,
-                          .Timeout = Given.TimeoutSeconds};
+                          .Timeout = Given.TimeoutSeconds,
+                          .Machine = Given.Machine.get()};
   // A folder that we did not make may hold sources.
   if (isOwnOutputFolder(Given.Out))
     Wanted.Excluded = {Given.Out};
@@ -40,11 +41,18 @@ Extractor extractorFor(Workspace &Space) {
   };
 }
 
+std::string targetOf(const Options &Given) {
+  return Given.Machine ? pathWithin(Given.Directory, Given.TargetName)
+                             .value_or(Given.TargetName)
+                       : "";
+}
+
 Error deliver(const Options &Given, Plan Made, const std::string &Patch,
               const SourceTexts &Before, const SourceTexts &After) {
   Path PatchFile = Given.Out / "changes.patch";
   if (std::filesystem::exists(Given.Out / "plan.json"))
     Made.Past = AMP_TRY(ancestryOf(Given)).Known;
+  Made.Target = targetOf(Given);
   recordPatch(Made.Past, Before, After);
   AMP_CHECK(writeFile(Given.Out / "plan.json", toJson(Made)));
   if (Patch.empty()) {

@@ -14,6 +14,9 @@ Expected<Ancestry> ancestryOf(const Options &Given);
 
 Extractor extractorFor(Workspace &Space);
 
+/// As a plan records it: a description in DIR is named from there.
+std::string targetOf(const Options &Given);
+
 /// Writes the plan and the patch, or removes an older patch if there is none.
 /// Then applies the changes if asked to, and says where they are.
 Error deliver(const Options &Given, Plan Made, const std::string &Patch,

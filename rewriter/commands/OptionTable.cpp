@@ -104,11 +104,6 @@ Error storeGoal(Options &Result, const std::string &Value) {
   return checkChoice(Value, {"speed", "accuracy"});
 }
 
-Error storeTarget(Options &Result, const std::string &Value) {
-  Result.TargetName = Value;
-  return checkChoice(Value, {"host"}, {"rv32imac", "cortex-m3", "cortex-m0"});
-}
-
 Error storeStrategies(Options &Result, const std::string &Value) {
   Names Available;
   for (const Strategy &Each : allStrategies())
@@ -157,8 +152,14 @@ std::vector<OptionSpec> declareOptions() {
      {"tune"}, into(&Options::Only)},
     {"unused", List, "GLOB", "An #if macro or a file that you never build",
      {"tune", "rewrite"}, into(&Options::Unused)},
-    {"target", Text, "NAME", "The machine to tune for: host",
-     {"tune"}, storeTarget},
+    {"target", Text, "NAME", "host, rv32imac, cortex-m3, cortex-m0 or FILE.toml",
+     {"tune", "rewrite", "cross"}, into(&Options::TargetName)},
+    {"target-build", Text, "CMD", "Your own build for the target",
+     {"tune", "rewrite"}, into(&Options::TargetBuild)},
+    {"target-run", List, "CMD", "Your own run there, for each --run and --check",
+     {"tune"}, into(&Options::TargetRuns)},
+    {"cc", Text, "ARGUMENTS", "For the compiler, as in '-O2 main.c -o main'",
+     {"cross"}, into(&Options::CompilerArguments), Required},
     {"use", List, "LIST", "The strategies to try: precision",
      {"tune"}, storeStrategies},
     {"shadow", Text, "ENGINE", "fast (default) or mpfr[:BITS]",

@@ -46,6 +46,9 @@ struct Setting {
 /// By the name of the option.
 using Settings = std::map<std::string, Setting>;
 
+/// Sets `Machine` from the options on the target.
+Error chooseMachine(Options &Given);
+
 /// Completes the command line's settings from the configuration file, and
 /// checks them.
 Expected<Options> resolveOptions(std::string_view Command,

@@ -1,3 +1,4 @@
+#include "amp/trial/Target.h"
 #include "commands/ConfigFile.h"
 
 #include <llvm/ADT/StringRef.h>
@@ -23,7 +24,8 @@ Error store(const OptionSpec &Spec, const Setting &Given, Options &Result) {
   for (std::string Value : Given.Values) {
     if (llvm::StringRef(Value).trim().empty())
       return fail("{}: must not be empty", Given.Origin);
-    if (Spec.Kind == OptionKind::File)
+    if (Spec.Kind == OptionKind::File ||
+        (Spec.Name == "target" && Value.ends_with(".toml")))
       Value = fs::weakly_canonical(Given.Base / Value).string();
     if (Error Failure = Spec.Store(Result, Value))
       return fail("{}: {}", Given.Origin, llvm::toString(std::move(Failure)));
@@ -40,6 +42,32 @@ Error checkRewriteInputs(const Options &Result) {
 }
 
 } // namespace
+
+Error chooseMachine(Options &Given) {
+  const auto &Own = Given.TargetRuns;
+  if (Given.TargetName.empty() || Given.TargetName == "host")
+    return Given.TargetBuild.empty() && Own.empty()
+               ? Error::success()
+               : fail("--target-build and --target-run need --target, which "
+                      "tells what the core can do");
+  Expected<Target> Machine = loadTarget(Given.TargetName);
+  if (!Machine)
+    return fail("--target: {}", llvm::toString(Machine.takeError()));
+  Machine->OwnBuild = Given.TargetBuild;
+  size_t Wanted = Given.Runs.size() + Given.Checks.size();
+  if (Given.TargetBuild.empty() && !Own.empty())
+    return fail("--target-run needs --target-build");
+  if (!Given.TargetBuild.empty() && Own.size() != Wanted)
+    return fail("--target-build needs one --target-run for each --run and then "
+                "for each --check: {}, not {}",
+                Wanted, Own.size());
+  for (auto [OnHost, There] :
+       llvm::zip(llvm::concat<std::string>(Given.Runs, Given.Checks), Own))
+    if (Machine->OwnRuns.try_emplace(OnHost, There).first->second != There)
+      return fail("`{}` has two different --target-run commands", OnHost);
+  Given.Machine = std::make_shared<const Target>(std::move(*Machine));
+  return Error::success();
+}
 
 Expected<Options> resolveOptions(std::string_view Command,
                                  const Path &Directory, Settings Given) {
@@ -70,6 +98,9 @@ Expected<Options> resolveOptions(std::string_view Command,
                 "--absolute and --binary would have no effect; leave them out");
   if (Command == "rewrite")
     AMP_CHECK(checkRewriteInputs(Result));
+  // A plan may name the target.
+  if (!Result.PlanFile || !Result.TargetName.empty())
+    AMP_CHECK(chooseMachine(Result));
   return Result;
 }
 

@@ -8,13 +8,15 @@
 #include "amp/strategy/scope/Scope.h"
 #include "commands/Commands.h"
 #include "commands/Common.h"
+#include "commands/OptionTable.h"
 
 namespace amp {
 namespace {
 
 Error verify(Workspace &Space, const Build &Original, const Program &Planned,
              const std::vector<Edit> &Edits, const SourceTexts &Changes) {
-  Build Patched = AMP_TRY(Space.build({.Changes = Changes}));
+  Build Patched = AMP_TRY(Space.build(
+      {.Changes = Changes, .Mode = BuildMode::Plain, .ForTarget = true}));
   if (!Patched.succeeded())
     return fail("the rewritten program does not build: {}", Patched.Failure);
   if (auto Added = newWarnings(Original.Warnings, Patched.Warnings);
@@ -26,12 +28,19 @@ Error verify(Workspace &Space, const Build &Original, const Program &Planned,
 
 } // namespace
 
-Expected<int> runRewrite(const Options &Given) {
+Expected<int> runRewrite(const Options &Asked) {
+  Options Given = Asked;
   Plan Made;
   Profile Seen;
   Thresholds Limits;
   if (Given.PlanFile) {
     Made = AMP_TRY(readPlan(*Given.PlanFile));
+    if (Given.TargetName.empty()) {
+      Given.TargetName = Made.Target.ends_with(".toml")
+                             ? (Given.Directory / Made.Target).native()
+                             : Made.Target;
+      AMP_CHECK(chooseMachine(Given));
+    }
     if (auto Changed = AMP_TRY(changedFiles(Made.Sources, Given.Directory));
         !Changed.empty())
       return fail("the plan is stale: {} changed since it was made; run "
@@ -47,7 +56,8 @@ Expected<int> runRewrite(const Options &Given) {
   Workspace Space = AMP_TRY(openWorkspace(Given));
   Progress Display;
   Display.step("building the original");
-  Build Original = AMP_TRY(Space.requireBuild());
+  Build Original = AMP_TRY(
+      Space.requireBuild({.Mode = BuildMode::Plain, .ForTarget = true}));
   Program P = AMP_TRY(extractorFor(Space)(Original));
   Choices Scope = scope::choicesFor(Given.Kept, {}, Given.Unused);
   P = AMP_TRY(applyChoices(P, Scope));

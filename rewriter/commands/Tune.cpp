@@ -1,5 +1,6 @@
 #include "amp/profile/ProfileJson.h"
 #include "amp/strategy/scope/Scope.h"
+#include "amp/trial/Target.h"
 #include "commands/Commands.h"
 #include "commands/Common.h"
 
@@ -20,8 +21,13 @@ Expected<int> runTune(const Options &Given) {
       scope::choicesFor(Given.Kept, Given.Only, Given.Unused)};
   Request.FirstOriginal = Past.FirstOriginal;
   Request.Seconds = Given.BudgetSeconds;
+  Request.Machine = Given.Machine.get();
   Tuned Done = AMP_TRY(tune(Space, Request, extractorFor(Space), Display));
   Done.Found.Notes = Past.Notes;
+Done.Found.Target = Given.Machine ? Given.Machine->Name : "";
+Done.Found.HasOwnCost = !Given.TargetBuild.empty();
+  for (Plan &Each : Done.Points)
+    Each.Target = targetOf(Given);
   Display.clear();
   AMP_CHECK(writeFile(Given.Out / "profile.json", toJson(Done.Seen)));
   AMP_CHECK(writeFile(Given.Out / "report.json", toJson(Done.Found)));

@@ -12,6 +12,8 @@
 #include <llvm/Option/ArgList.h>
 #include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/Program.h>
+#include <llvm/Support/Regex.h>
+#include <llvm/TargetParser/Host.h>
 
 using namespace clang;
 
@@ -39,6 +41,7 @@ std::vector<std::string> flagsForClang(const Compilation &Unit) {
                        Option.matches(options::OPT_DebugInfo_Group) ||
                        Option.matches(options::OPT_flto_EQ) ||
                        Option.matches(options::OPT_mtune_EQ) ||
+Flag->getSpelling().contains("-specs") ||
                        Flag->getSpelling().starts_with("-fprofile") ||
                        Flag->getSpelling().starts_with("-save-temps");
     if (!Meaningless)
@@ -56,14 +59,14 @@ constexpr const char *IdentityMacros[] = {
 constexpr const char *UsersPrefix = "__amp_users";
 
 Expected<std::string> askCompiler(const Compilation &Unit,
-                                  std::vector<StringRef> Question) {
+                                  std::vector<StringRef> Question, bool WithErrors = false) {
   SmallString<128> Answer;
   if (auto Code = llvm::sys::fs::createTemporaryFile("amp", "txt", Answer))
     return fail("cannot create a temporary file: {}", Code.message());
   llvm::FileRemover Remover(Answer);
   Question.insert(Question.begin(), Unit.Compiler.c_str());
   if (llvm::sys::ExecuteAndWait(Unit.Compiler.c_str(), Question, std::nullopt,
-                                {"", Answer.str(), ""}))
+                                {"", Answer.str(), WithErrors ? Answer.str() : ""}))
     return fail("`{}` failed", llvm::join(Question, " "));
   return readFile(Answer.c_str());
 }
@@ -89,6 +92,44 @@ Expected<std::vector<std::string>> flagsFromCompiler(const Compilation &Unit) {
   Flags.push_back(("-idirafter" + StringRef(Headers).trim()).str());
   // gcc's omp.h names deallocators in a form that Clang 19 rejects.
   Flags.push_back("-D__malloc__(...)=__malloc__");
+  return Flags;
+}
+
+/// For a cross compiler, its machine, its headers and its choice of types.
+Expected<std::vector<std::string>> flagsForMachine(const Compilation &Unit) {
+  std::string Name = AMP_TRY(askCompiler(Unit, {"-dumpmachine"}));
+  llvm::Triple Machine(llvm::Triple::normalize(StringRef(Name).trim()));
+  llvm::Triple Host(llvm::sys::getProcessTriple());
+  std::vector<std::string> Flags;
+  if (Machine.getArch() == Host.getArch() && Machine.getOS() == Host.getOS())
+    return Flags;
+  Flags = {"--target=" + Machine.str(), "-nostdlibinc"};
+
+  std::vector<StringRef> Question = {"-dM", "-E", "-x", Unit.IsCxx ? "c++" : "c", "-"};
+  for (StringRef Flag : Unit.Flags)
+    if (Flag.starts_with("-m") || Flag.contains("-specs=") ||
+        Flag.starts_with("--sysroot=") || Flag.ends_with("short-enums"))
+      Question.push_back(Flag);
+  // An `int32_t` is a `long` to gcc on bare metal, and an `int` to Clang.
+  static const llvm::Regex NamesType("^__(U?INT|WINT|SIG_ATOMIC)[A-Z0-9_]*_TYPE__$");
+  std::string Defines = AMP_TRY(askCompiler(Unit, Question));
+  for (StringRef Line : llvm::split(Defines, '\n')) {
+    auto [Macro, Value] = Line.split(' ').second.split(' ');
+    if (NamesType.match(Macro))
+      Flags.insert(Flags.end(), {("-U" + Macro).str(), ("-D" + Macro + "=" + Value).str()});
+    else if (Macro == "__ARM_SIZEOF_MINIMAL_ENUM" && Value == "1")
+      Flags.push_back("-fshort-enums");
+  }
+
+  Question.front() = "-v";
+  std::string Said = AMP_TRY(askCompiler(Unit, Question, /*WithErrors=*/true));
+  for (StringRef Line : llvm::split(StringRef(Said).split("#include <...>").second, '\n')) {
+    Path Folder = Path(Line.trim().str()).lexically_normal();
+    // Clang has its own for the headers that come with gcc.
+    bool IsGccs = llvm::is_contained(Folder, "gcc") && Folder.filename().native().starts_with("include");
+    if (Line.starts_with(" /") && !IsGccs)
+      Flags.push_back((llvm::is_contained(Folder, "c++") ? "-cxx-isystem" : "-idirafter") + Folder.string());
+  }
   return Flags;
 }
 
@@ -194,7 +235,8 @@ Error parseUnit(const Compilation &Unit, const Path &Root,
   std::vector<std::string> Command = {
       Unit.IsCxx ? "clang++" : "clang", "-fsyntax-only", "-Wno-everything",
       "-ferror-limit=0", "-resource-dir=" AMP_CLANG_RESOURCE_DIR};
-  llvm::append_range(Command, AMP_TRY(flagsFromCompiler(Unit)));
+  llvm::append_range(Command, AMP_TRY(flagsForMachine(Unit)));
+llvm::append_range(Command, AMP_TRY(flagsFromCompiler(Unit)));
   llvm::append_range(Command, flagsForClang(Unit));
   Command.insert(Command.end(),
                  {"-x", Unit.IsCxx ? "c++" : "c", Unit.Source.string()});

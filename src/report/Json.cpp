@@ -45,6 +45,9 @@ Json describe(const SpeedUp &Speed) {
     Entry.update({{"originalSeconds", Speed.OriginalSeconds},
                   {"seconds", Speed.Seconds},
                   {"repeats", Speed.Repeats}});
+if (Speed.Cost)
+Entry.update({{"originalCost", Speed.OriginalCost->Count}, {"cost", Speed.Cost->Count},
+{"originalCodeSize", Speed.OriginalCost->CodeSize}, {"codeSize", Speed.Cost->CodeSize}});
   return Entry;
 }
 
@@ -122,6 +125,8 @@ std::string toJson(const Report &Found) {
       {{"goal", nameOf(Found.Aim, {"speed", "accuracy"})},
        {"tolerance", Found.Tolerance},
        {"timedFunction", orNull(Found.TimedFunction)},
+{"target", Found.Target.empty() ? "host" : Found.Target},
+{"costUnit", Found.Target.empty() ? "seconds" : Found.HasOwnCost ? "own" : "instructions"},
        {"outcome", nameOf(Found.Result,
                           {"patched", "no-worthwhile-change", "goal-not-met"})},
        {"explanation", Found.Explanation},

@@ -3,6 +3,8 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include <cmath>
+
 namespace amp {
 namespace {
 
@@ -28,9 +30,11 @@ std::string headlineOf(const Report &Found) {
     return fmt::format("No worthwhile change: {}.", Found.Explanation);
   const auto &Speed =
       Found.Inputs.front().Versions[Found.Aim == Goal::Accuracy].Speed;
-  std::string Gain =
-      fmt::format("{:.2f}x the speed{}", Speed->Estimate,
-                  Found.TimedFunction ? " in " + *Found.TimedFunction : "");
+  std::string Where = Found.TimedFunction ? " in " + *Found.TimedFunction : "";
+std::string Gain =
+      Found.Target.empty() ? fmt::format("{:.2f}x the speed{}", Speed->Estimate, Where)
+: Found.HasOwnCost || Speed->Estimate < 1 ? fmt::format("{:.2f}x the speed{} on {}", Speed->Estimate, Where, Found.Target)
+: fmt::format("{:.2f}x fewer instructions{} on {}", Speed->Estimate, Where, Found.Target);
   Standard += " on " + countOf(Found.Inputs.size(), "input");
   return Found.Aim == Goal::Speed
              ? fmt::format("Verified patch: {}, {}.", Gain, Standard)
@@ -70,6 +74,18 @@ std::string describe(const Measurement &Row) {
                      plain(Error));
 }
 
+/// Of the first version that was counted on a target.
+std::string describeCounts(const Report &Found, const InputReport &Input) {
+auto Grouped = [](double Count) { return Count == std::floor(Count) && Count < 1e18 ? fmt::to_string(fmt::group_digits(uint64_t(Count))) : fmt::to_string(Count); };
+  for (const auto &[Version, Judged, Speed] : Input.Versions)
+    if (Speed && Speed->Cost)
+      return fmt::format("  {:<12}{} {} before, {} with {}\n  {:<12}{} bytes before, {} with {}\n",
+          "cost", Grouped(Speed->OriginalCost->Count), Found.HasOwnCost ? "units" : "instructions",
+          Grouped(Speed->Cost->Count), Version, "code",
+          Grouped(Speed->OriginalCost->CodeSize), Grouped(Speed->Cost->CodeSize), Version);
+  return "";
+}
+
 std::string describeTradeOff(const std::vector<Point> &Points) {
   if (llvm::all_of(Points, std::mem_fn(&Point::IsDelivered)))
     return "";
@@ -85,6 +101,9 @@ std::string describeTradeOff(const std::vector<Point> &Points) {
 } // namespace
 
 std::string toText(const SpeedUp &Speed) {
+// A count is exact.
+if (Speed.Low == Speed.High && Speed.Low > 0)
+return fmt::format("{:.2f}x", Speed.Estimate);
   if (Speed.Low == 0)
     return fmt::format("{:.2f}x (few repeats)", Speed.Estimate);
   return fmt::format("{:.2f}x ({:.2f} to {:.2f})", Speed.Estimate, Speed.Low,
@@ -121,6 +140,7 @@ std::string toText(const Report &Found, size_t MostRemarks) {
     Text += describeFields(Input, MostRemarks);
     for (const Measurement &Row : Input.Versions)
       Text += describe(Row);
+Text += describeCounts(Found, Input);
   }
   Text += '\n' + toText(fmt::format("Changed, by {} in {}",
                                     countOf(Found.Edits, "edit"),
@@ -129,8 +149,9 @@ std::string toText(const Report &Found, size_t MostRemarks) {
   Text += toText("Stayed", Found.Stayed, MostRemarks);
   Text += toText("To review", Found.ToReview, MostRemarks);
   Text += describeTradeOff(Found.TradeOff);
-  return Text + fmt::format("{} in {:.0f} s. Ranges are 95% intervals.\n",
-                            countOf(Found.Builds, "build"), Found.Seconds);
+  return Text + fmt::format("{} in {:.0f} s. {}\n",
+                            countOf(Found.Builds, "build"), Found.Seconds,
+Found.Target.empty() ? "Ranges are 95% intervals." : Found.HasOwnCost ? "Each cost is what one run of yours reported." : "Counts are of executed instructions, not of cycles.");
 }
 
 } // namespace amp

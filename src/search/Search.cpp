@@ -58,7 +58,7 @@ Search::Search(Trials &Lab, const TuneRequest &Request, const Budget &Time)
     if (!Each.Propose || !(Request.Strategies.empty() ||
                            llvm::is_contained(Request.Strategies, Each.Name)))
       continue;
-    Offers More = Each.Propose({Lab.Original, Lab.Seen, Lab.Timed}, Wanted);
+    Offers More = Each.Propose({.P = Lab.Original, .Seen = Lab.Seen, .Timed = Lab.Timed, .Machine = Request.Machine}, Wanted);
     llvm::append_range(Offered.Refused, More.Refused);
     for (Offer &One : More.Open)
       // Widening is safe unseen, and a typedef takes its users along.

@@ -30,7 +30,7 @@ Expected<Verdict> Trials::runSwitched(const Switches &Switched, size_t Input) {
     Perturbed = AMP_TRY(Perturber::create(Space));
     ++Builds;
   }
-  const Baseline &Base = Inputs[Input];
+  const Baseline &Base = onHost(Input);
   Display.step("running with rounding switched on: " + Base.Command);
   Results Run = AMP_TRY(Perturbed->run({.Command = Base.Command,
                                         .TimeLimit = 2 * Base.timeLimit(),

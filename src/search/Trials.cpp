@@ -2,6 +2,7 @@
 #include "Reference.h"
 #include "amp/analysis/Audit.h"
 #include "amp/model/Uses.h"
+#include "amp/trial/Target.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
@@ -14,6 +15,16 @@ RunOptions instrumentedRunOf(const Baseline &Base) {
   return {.Command = Base.Command,
           .TimeLimit = 100 * Base.timeLimit(),
           .Seeds = Base.Results.original().Seeds};
+}
+
+/// What a target's results depend on, besides its objects.
+std::string keyOfTarget(const Target *Machine) {
+  if (!Machine)
+    return "";
+  auto Runs = llvm::make_second_range(Machine->OwnRuns);
+  return keyOf({keyOf(Machine->LinkFlags), keyOf(Machine->Emulator),
+                keyOfFile(Machine->Board), Machine->OwnBuild,
+                llvm::join(Runs, "\n")});
 }
 
 bool hasRoundOff(const Baseline &Base) {
@@ -37,6 +48,11 @@ Expected<Trials> Trials::start(Workspace &Space, const TuneRequest &Request,
   Display.step("building the original");
   Lab.OriginalBuild = AMP_TRY(Space.requireBuild());
   ++Lab.Builds;
+  Build OnHost = Lab.OriginalBuild;
+  if (Request.Machine) {
+    Display.step("building the original for " + Request.Machine->Name);
+    Lab.OriginalBuild = AMP_TRY(Space.requireBuild({.ForTarget = true}));
+  }
   Lab.BuildSeconds = Lab.OriginalBuild.Seconds;
   Display.step("reading the sources");
   Lab.Original =
@@ -44,22 +60,30 @@ Expected<Trials> Trials::start(Workspace &Space, const TuneRequest &Request,
   std::string Compiled = Lab.OriginalBuild.Fingerprint;
   if (Request.TimedFunction)
     AMP_CHECK(Lab.addTimer(*Request.TimedFunction));
-  AMP_CHECK(Lab.takeBaselines());
-  Lab.Earlier.emplace(Space,
-                      fmt::format("{} {} {} {}", Compiled,
-                                  Lab.Inputs.front().Original.Fingerprint,
-                                  Request.TimedFunction.value_or(""),
-                                  Request.ExactHistograms));
+  Lab.Inputs = AMP_TRY(Lab.takeBaselines(Lab.OriginalBuild));
+  AMP_CHECK(checkRulesApply(Lab.Inputs));
+  if (Request.Machine) {
+    AMP_CHECK(Lab.checkTargetRuns());
+    Lab.HostInputs = AMP_TRY(Lab.takeBaselines(OnHost));
+  }
+  Lab.Earlier.emplace(
+      Space,
+      fmt::format("{} {} {} {} {} {}", Compiled, OnHost.Fingerprint,
+                  Lab.Inputs.front().Original.Fingerprint,
+                  Request.TimedFunction.value_or(""), Request.ExactHistograms,
+                  keyOfTarget(Request.Machine)));
   AMP_CHECK(Lab.profile());
+  if (Request.Machine && Request.Aim == Goal::Accuracy)
+    AMP_CHECK(Lab.checkReferenceFits());
   AMP_CHECK(Lab.judgeOriginal());
   return Lab;
 }
 
-Error Trials::takeBaselines() {
-  Build Standard = OriginalBuild;
+Expected<std::vector<Baseline>> Trials::takeBaselines(Build Standard) {
   if (!Request.FirstOriginal.empty()) {
     Display.step("building the first original");
-    Standard = AMP_TRY(Space.build({.Changes = Request.FirstOriginal}));
+    Standard = AMP_TRY(Space.build({.Changes = Request.FirstOriginal,
+                                    .ForTarget = Standard.Machine != nullptr}));
     ++Builds;
     if (!Standard.succeeded())
       return fail(
@@ -68,13 +92,14 @@ Error Trials::takeBaselines() {
           "against them as they are; the two errors then add up.",
           Standard.Failure);
   }
+  std::vector<Baseline> Taken;
   for (const std::string &Command :
        llvm::concat<const std::string>(Request.Runs, Request.Checks)) {
     Display.step("running the original: " + Command);
-    Inputs.push_back(
+    Taken.push_back(
         AMP_TRY(takeBaseline(Space, Standard, Command, Request.Wanted)));
   }
-  return checkRulesApply(Inputs);
+  return Taken;
 }
 
 Error Trials::addTimer(const std::string &Name) {
@@ -97,6 +122,10 @@ Error Trials::addTimer(const std::string &Name) {
   if (Entries.empty())
     return fail("--time: this build defines no function `{}`", Name);
   Timed = reachableFrom(Original, Uses(Original), Entries);
+
+  // The user's own run command says what it counts.
+  if (Request.Machine && !Request.Machine->OwnBuild.empty())
+    return Error::success();
 
   std::set<Id<SourceFile>> Declared;
   for (auto [File, Begin, End, Copy] : Braces) {
@@ -138,8 +167,7 @@ Expected<Results> Trials::runShadowed(std::optional<Profiler> &Tool,
 
 Error Trials::profile() {
   size_t Runs = Request.Runs.size();
-  std::string ProfileKey =
-      Earlier->profileKey(llvm::ArrayRef(Inputs).take_front(Runs));
+  std::string ProfileKey = Earlier->profileKey({&onHost(0), Runs});
   std::optional<Profile> Known = Earlier->findProfile(ProfileKey);
   // Tuned sources have lost digits that their shadows cannot bring back.
   SourceTexts Standard = Request.FirstOriginal;
@@ -150,9 +178,10 @@ Error Trials::profile() {
   bool IsOther = !Standard.empty();
   std::optional<Profiler> Present, Other;
   bool NeedsReference = Request.Aim == Goal::Accuracy, AllSucceeded = true;
-  for (auto [Position, Base] : llvm::enumerate(Inputs)) {
+  for (size_t Position = 0; Position < Inputs.size(); ++Position) {
     if (Position >= Runs && !NeedsReference)
       break;
+    Baseline &Base = onHost(Position);
     std::string Key = Earlier->referenceKey(Base, Standard);
     std::optional<Results> Reference = Earlier->findResults(Key);
     if (Position < Runs && !Known) {
@@ -167,11 +196,13 @@ Error Trials::profile() {
     Earlier->keep(Key, *Reference);
     if (Position + 1 == Runs && !Known && AllSucceeded)
       Earlier->keep(ProfileKey, Present->profile());
-    if (Request.Aim == Goal::Accuracy)
-      AMP_CHECK(Base.Results.aimAt(*Reference));
-    else
-      Base.Results.learnRoundOff(*Reference);
-    NeedsReference |= hasRoundOff(Base);
+    for (Baseline *Each : std::set{&Base, &Inputs[Position]}) {
+      if (Request.Aim == Goal::Accuracy)
+        AMP_CHECK(Each->Results.aimAt(*Reference));
+      else
+        Each->Results.learnRoundOff(*Reference);
+      NeedsReference |= hasRoundOff(*Each);
+    }
   }
   Seen = Known ? *Known : Present->profile();
   return Error::success();
@@ -192,8 +223,9 @@ Expected<Build> Trials::build(std::vector<Edit> Edits, BuildMode Mode) {
   if (Mode == BuildMode::Harness)
     Edits.insert(Edits.begin(), TimerEdits.begin(), TimerEdits.end());
   ++Builds;
-  return Space.build(
-      {.Changes = AMP_TRY(applyEdits(Original, Edits)), .Mode = Mode});
+  return Space.build({.Changes = AMP_TRY(applyEdits(Original, Edits)),
+                      .Mode = Mode,
+                      .ForTarget = true});
 }
 
 Candidate &Trials::candidateFor(Choices Chosen,
@@ -301,11 +333,17 @@ Error Trials::verifyAsIs(Candidate &Winner) {
   }
   Display.step("verifying the patch as it is");
   if (!PlainOriginal) {
-    PlainOriginal = AMP_TRY(Space.requireBuild(
-        {.Changes = Request.FirstOriginal, .Mode = BuildMode::Plain}));
+    PlainOriginal =
+        AMP_TRY(Space.requireBuild({.Changes = Request.FirstOriginal,
+                                    .Mode = BuildMode::Plain,
+                                    .ForTarget = true}));
     ++Builds;
   }
   Build Plain = AMP_TRY(build(Winner.Edits, BuildMode::Plain));
+  // For a target, this is the first time that the host's compiler sees it.
+  if (auto Added = newWarnings(PlainOriginal->Warnings, Plain.Warnings);
+      Request.Machine && Request.FirstOriginal.empty() && !Added.empty())
+    Winner.Veto = "the compiler has a new warning: " + Added.front().str();
   for (const Baseline &Base : Inputs)
     if (Winner.Veto.empty())
       Winner.Veto = AMP_TRY(tryAsIs(Space, *PlainOriginal, Plain, Base)).Veto;
@@ -350,13 +388,15 @@ Trials::time(llvm::ArrayRef<Candidate *> Tried,
   std::vector<Build> Built;
   for (Candidate *Each : Timed)
     Built.push_back(AMP_TRY(buildOf(*Each)));
-  Display.step("timing: " + llvm::join(Commands, "; "));
-  std::vector<SpeedUp> Measured =
-      AMP_TRY(measureSpeedUps(Space, OriginalBuild, Built,
-                              {.Commands = std::move(Commands),
-                               .UseTimer = !TimerEdits.empty(),
-                               .Budget = 1.25 * (Timed.size() + 1),
-                               .Wanted = Wanted}));
+  Display.step((Request.Machine ? "counting: " : "timing: ") +
+               llvm::join(Commands, "; "));
+  std::vector<SpeedUp> Measured = AMP_TRY(
+      Request.Machine ? count(Built, Commands)
+                      : measureSpeedUps(Space, OriginalBuild, Built,
+                                        {.Commands = std::move(Commands),
+                                         .UseTimer = !TimerEdits.empty(),
+                                         .Budget = 1.25 * (Timed.size() + 1),
+                                         .Wanted = Wanted}));
   for (auto [Each, Speed] : llvm::zip(Tried, Speeds))
     if (size_t Row = llvm::find(Timed, Each) - Timed.begin();
         Row < Timed.size() && Measured[Row].Failure.empty())

@@ -73,7 +73,7 @@ private:
       : Space(Space), Request(Request), Extract(Extract), Display(Display) {}
 
   Error addTimer(const std::string &Name);
-  Error takeBaselines();
+  Expected<std::vector<Baseline>> takeBaselines(Build Standard);
   Expected<Results> runShadowed(std::optional<Profiler> &Tool,
                                 const SourceTexts &Changes,
                                 const Baseline &Base, bool Records);
@@ -88,6 +88,17 @@ private:
   static Switches disturbancesOf(const Candidate &Tried);
   Expected<Verdict> runSwitched(const Switches &Switched, size_t Input);
 
+  /// The input as the host runs it: instrumented builds are for the host.
+  Baseline &onHost(size_t Input) {
+    return Request.Machine ? HostInputs[Input] : Inputs[Input];
+  }
+  Expected<std::optional<TargetCost>>
+  costOf(const Build &Built, llvm::ArrayRef<std::string> Commands);
+  Expected<std::vector<SpeedUp>> count(llvm::ArrayRef<Build> Built,
+                                       llvm::ArrayRef<std::string> Commands);
+  Error checkTargetRuns() const;
+  Error checkReferenceFits() const;
+
   Workspace &Space;
   const TuneRequest &Request;
   const Extractor &Extract;
@@ -95,6 +106,10 @@ private:
 
   Build OriginalBuild;
   std::optional<Build> PlainOriginal;
+  /// These two are empty without a target.
+  std::vector<Baseline> HostInputs;
+  /// By the build's fingerprint and the command.
+  std::map<std::pair<std::string, std::string>, Results> Counted;
   std::optional<Memory> Earlier;
   /// Those that have a tree, in the order of their builds.
   std::vector<Candidate *> Holders;

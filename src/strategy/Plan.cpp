@@ -45,6 +45,7 @@ std::string toJson(const Plan &Made) {
   Json Whole = {{"format", FormatName},
                 {"version", Version},
                 {"sources", Made.Sources},
+                {"target", Made.Target.empty() ? "host" : Made.Target},
                 {"choices", Json::array()},
                 {"firstOriginal", describe(Made.Past)}};
   for (const auto &[Strategy, Action, Subject] : Made.Chosen)
@@ -65,6 +66,8 @@ Expected<Plan> readPlan(const Path &File) try {
   for (const Json &Each : Whole.at("choices").get<std::vector<Json>>())
     Read.Chosen.insert(
         {Each.at("strategy"), Each.at("action"), Each.at("subject")});
+  if (Whole.value("target", "host") != "host")
+    Read.Target = Whole["target"];
   if (Whole.contains("firstOriginal"))
     Read.Past = AMP_TRY(lineageOf(Whole["firstOriginal"]));
   return Read;

@@ -20,7 +20,7 @@ struct Attempt {
   /// What the build and the changes wrote, by name from the root.
   std::vector<std::string> Written;
   std::set<Path> LinkInputs;
-  std::vector<CompiledUnit> Compiles;
+  std::vector<ShimRecord> Records;
 };
 
 /// Copies the files to the root with every source newer than anything else, so
@@ -57,7 +57,7 @@ Expected<ShellCommand> capturingCommand(Workspace::State &Space,
                                         const std::string &Line) {
   const ScratchLayout &Where = Space.Where;
   ShellCommand What = AMP_TRY(Space.commandFor(Line));
-  What.Output = What.Errors = Where.Scratch / "build.log";
+  What.Output = What.Errors = Where.buildLog();
   What.Variables["PATH"] = Space.PathWithShims;
   for (const char *Language : {"C", "CXX"})
     for (const char *Step : {"COMPILER", "LINKER"})
@@ -76,39 +76,34 @@ Expected<ShellCommand> capturingCommand(Workspace::State &Space,
 Expected<std::string> runBuildCommand(Workspace::State &Space,
                                       const BuildOptions &Options,
                                       double &Seconds) {
-  const ScratchLayout &Where = Space.Where;
-  removeTree(Where.records());
-  AMP_CHECK(writeRequest({Where,
-                          {Where.Scratch.parent_path(), resolved("/tmp")},
-                          Options.Mode,
-                          Options.Settings,
-                          Options.CompileArguments,
-                          Options.LinkArguments,
-                          Space.Compiles}));
-  auto Withdraw = llvm::make_scope_exit([&] { removeTree(Where.request()); });
-
+  const std::string &Line = Options.ForTarget ? Space.Options.Machine->OwnBuild
+                                              : Space.Options.BuildCommand;
   if (!Options.Changes.empty() && Options.Mode != BuildMode::Instrumented &&
-      Options.CompileArguments.empty() && Space.Compiles.size() > 1) {
-    std::string CompileAhead = shellWord(Where.launcher().native());
-    AMP_TRY(Space.execute(AMP_TRY(capturingCommand(Space, CompileAhead))));
+      !Options.ForTarget && Options.CompileArguments.empty() &&
+      Space.Compiles.size() > 1) {
+    std::string CompileAhead = shellWord(Space.Where.launcher().native());
+    AMP_TRY(Space.executeCaptured(CompileAhead, Options));
   }
-  ShellCommand What =
-      AMP_TRY(capturingCommand(Space, Space.Options.BuildCommand));
-  Exit Ending = AMP_TRY(Space.execute(What));
+  Exit Ending = AMP_TRY(Space.executeCaptured(Line, Options));
   Seconds = Ending.Seconds;
   if (Ending.succeeded())
     return "";
-  std::string Log = AMP_TRY(readFile(What.Output));
-  return fmt::format("the build `{}` {}:\n{}{}", Space.Options.BuildCommand,
-                     Ending.str(), tailOf(Log), adviceOnLog(Log));
+  std::string Log = AMP_TRY(readFile(Space.Where.buildLog()));
+  return fmt::format("the build `{}` {}:\n{}{}", Line, Ending.str(),
+                     tailOf(Log), adviceOnLog(Log));
+}
+
+/// The digests of the objects that went into shared libraries.
+std::set<std::string> sharedObjectsOf(const std::vector<ShimRecord> &Records) {
+  std::set<std::string> Shared;
+  for (const ShimRecord &Record : Records)
+    Shared.insert(Record.SharedObjects.begin(), Record.SharedObjects.end());
+  return Shared;
 }
 
 void gatherUnits(const Path &Root, const std::vector<ShimRecord> &Records,
                  Build &Made) {
-  std::set<std::string> Shared;
-  for (const ShimRecord &Record : Records)
-    Shared.insert(Record.SharedObjects.begin(), Record.SharedObjects.end());
-
+  std::set<std::string> Shared = sharedObjectsOf(Records);
   using Identity = std::tuple<Path, Path, Path, Words, bool>;
   std::map<Identity, Compilation> Units;
   std::set<Warning> Warnings;
@@ -135,50 +130,161 @@ void gatherUnits(const Path &Root, const std::vector<ShimRecord> &Records,
   Made.Fingerprint = keyOf(Words(Objects.begin(), Objects.end()));
 }
 
+Error checkRecords(const std::vector<ShimRecord> &Records) {
+  for (const ShimRecord &Record : Records)
+    if (!Record.Refusal.empty())
+      return fail("{}", Record.Refusal);
+  return Error::success();
+}
+
+/// Makes the root free for a new build.
+Expected<std::shared_ptr<BuildTree>> startTree(const SharedState &Space) {
+  AMP_CHECK(Space->parkActive());
+  auto Tree = std::make_shared<BuildTree>(Space);
+  Space->Active = Tree.get();
+  return Tree;
+}
+
+void stamp(BuildTree &Tree) {
+  Tree.Stamp = digestOf(
+      fmt::format("{} {}", Tree.Folder.native(), std::random_device()()));
+}
+
+/// From these copies the tree is put back after a run.
+Error saveProducts(const Path &Root, const Attempt &Result) {
+  BuildTree &Tree = *Result.Made.Tree;
+  std::set<Path> Files(Result.Made.Binaries.begin(),
+                       Result.Made.Binaries.end());
+  for (const std::string &Name : Result.Written)
+    if (Tree.AsBuilt[Name].Type == FileState::Regular)
+      Files.insert(Root / Name);
+  for (const Path &File : Files)
+    if (!isWithin(Tree.Folder, File))
+      AMP_CHECK(copyFile(File, Tree.saved(File)));
+  return Error::success();
+}
+
 Expected<Attempt> attempt(const SharedState &Space, const Snapshot &Files,
                           const BuildOptions &Options) {
   const ScratchLayout &Where = Space->Where;
   Path Root = Where.root();
-  AMP_CHECK(Space->parkActive());
-  auto Tree = std::make_shared<BuildTree>(Space);
-  Space->Active = Tree.get();
+  auto Tree = AMP_TRY(startTree(Space));
   AMP_CHECK(layOutTree(Where, Files));
   Snapshot Fresh = takeSnapshot(Root);
   AMP_CHECK(writeChanges(Root, Options.Changes));
   if (Options.Mode != BuildMode::Plain) {
-    Tree->Stamp = digestOf(
-        fmt::format("{} {}", Tree->Folder.native(), std::random_device()()));
+    stamp(*Tree);
     AMP_CHECK(writeStampedHarness(Where.harness(), Tree->Stamp));
   }
 
   Attempt Result = {{.Tree = Tree}};
   Build &Made = Result.Made;
   Made.Failure = AMP_TRY(runBuildCommand(*Space, Options, Made.Seconds));
-  std::vector<ShimRecord> Records = AMP_TRY(readRecords(Where));
+  Result.Records = AMP_TRY(readRecords(Where));
+  AMP_CHECK(checkRecords(Result.Records));
   std::set<Path> Binaries;
-  for (const ShimRecord &Record : Records) {
-    if (!Record.Refusal.empty())
-      return fail("{}", Record.Refusal);
+  for (const ShimRecord &Record : Result.Records) {
     if (isRegularFile(Record.Linked))
       Binaries.insert(Record.Linked);
-    llvm::append_range(Result.Compiles, Record.Units);
     Result.LinkInputs.insert(Record.LinkInputs.begin(),
                              Record.LinkInputs.end());
   }
   AMP_CHECK(Space->checkContained("build"));
   llvm::append_range(Made.Binaries, Binaries);
-  gatherUnits(Root, Records, Made);
+  gatherUnits(Root, Result.Records, Made);
   Tree->AsBuilt = takeSnapshot(Root);
   Result.Written = changedFiles(Fresh, Tree->AsBuilt);
+  if (Made.succeeded())
+    AMP_CHECK(saveProducts(Root, Result));
+  return Result;
+}
+
+Error rememberHostBuild(Workspace::State &Space, const Attempt &First) {
+  const BuildTree &Tree = *First.Made.Tree;
+  Space.Cross->First = {First.Records, Tree.AsBuilt, First.Written};
+  for (const std::string &Name : First.Written)
+    if (Tree.AsBuilt.at(Name).Type == FileState::Regular)
+      AMP_CHECK(copyFile(Tree.saved(Space.Where.root() / Name),
+                         Space.Where.hostBuilt() / Name));
+  return Error::success();
+}
+
+/// What is generated may depend on what a candidate changes.
+bool generatesCode(const HostBuild &First) {
+  return llvm::any_of(First.Written, [](const Path &Name) {
+    return (isSourceName(Name) || Name.extension() == ".inc" ||
+            Name.extension() == ".def") &&
+           !llvm::is_contained(Name, "CMakeFiles") &&
+           !llvm::is_contained(Name, "meson-private");
+  });
+}
+
+/// Lays out the tree as the first build left it, but for the changes.
+Expected<Attempt> recallHostBuild(const SharedState &Space,
+                                  const SourceTexts &Changes) {
+  const ScratchLayout &Where = Space->Where;
+  const HostBuild &First = Space->Cross->First;
+  Attempt Result = {
+      {.Tree = AMP_TRY(startTree(Space))}, First.Written, {}, First.Records};
+  AMP_CHECK(copyTree(Where.pristine(), Where.root(), {}));
+  for (const auto &[Name, State] : First.AsBuilt)
+    AMP_CHECK(copyEntry((llvm::binary_search(First.Written, Name)
+                             ? Where.hostBuilt()
+                             : Where.pristine()) /
+                            Name,
+                        Where.root() / Name, State));
+  Result.Made.Tree->AsBuilt = takeSnapshot(Where.root());
+  AMP_CHECK(writeChanges(Where.root(), Changes));
+  return Result;
+}
+
+/// The patch as it is must also build for the host. Other candidates do
+/// without that, where they can.
+Expected<Attempt> attemptForTarget(const SharedState &Space,
+                                   BuildOptions Options) {
+  const Target *Machine = Space->Options.Machine;
+  if (!Space->Cross) {
+    Options.Mode = BuildMode::Plain;
+    Attempt Own = AMP_TRY(attempt(Space, Space->Pristine, Options));
+    Own.Made.Machine = Machine;
+    for (const Path &Binary : Own.Made.Binaries)
+      Own.Made.CodeSize += codeSizeOf(Binary);
+    return Own;
+  }
+
+  Options.ForTarget = false;
+  Attempt Result =
+      AMP_TRY(Options.Changes.empty() || (Options.Mode != BuildMode::Plain &&
+                                          !generatesCode(Space->Cross->First))
+                  ? recallHostBuild(Space, Options.Changes)
+                  : attempt(Space, Space->Pristine, Options));
+  Build &Made = Result.Made;
   if (!Made.succeeded())
     return Result;
+  Made = {.Seconds = Made.Seconds, .Tree = Made.Tree, .Machine = Machine};
+  stamp(*Made.Tree);
+  std::vector<ShimRecord> Records =
+      AMP_TRY(crossCompile(*Space, Result.Records, Result.Written, Made));
+  AMP_CHECK(checkRecords(Records));
+  Path Root = Space->Where.root();
+  gatherUnits(Root, Records, Made);
+  if (Options.Mode == BuildMode::Plain) {
+    Build OnHost;
+    gatherUnits(Root, Result.Records, OnHost);
+    llvm::append_range(Made.Warnings, OnHost.Warnings);
+  }
+  // The interface of a shared library stays one on the host.
+  std::set<std::string> Shared = sharedObjectsOf(Result.Records);
+  for (const ShimRecord &Record : Result.Records)
+    for (const CompiledUnit &OnHost : Record.Units)
+      if (Shared.contains(OnHost.ObjectDigest))
+        for (Compilation &Unit : Made.Units)
+          Unit.InSharedLibrary |= Unit.Source == OnHost.Unit.Source;
 
-  // From these copies the tree is put back after a run.
-  for (const std::string &Name : Result.Written)
-    if (Tree->AsBuilt[Name].Type == FileState::Regular)
-      Binaries.insert(Root / Name);
-  for (const Path &File : Binaries)
-    AMP_CHECK(copyFile(File, Tree->saved(File)));
+  Snapshot Now = takeSnapshot(Root);
+  llvm::append_range(Result.Written, changedFiles(Made.Tree->AsBuilt, Now));
+  Made.Tree->AsBuilt = std::move(Now);
+  AMP_CHECK(saveProducts(Root, Result));
   return Result;
 }
 
@@ -246,10 +352,35 @@ Expected<Attempt> buildWithoutStaleFiles(const SharedState &Space,
 
 } // namespace
 
+Expected<Exit> Workspace::State::executeCaptured(const std::string &Line,
+                                                 const BuildOptions &Wanted) {
+  removeTree(Where.records());
+  AMP_CHECK(writeRequest({Where,
+                          {Where.Scratch.parent_path(), resolved("/tmp")},
+                          Wanted.Mode,
+                          Wanted.Settings,
+                          Wanted.CompileArguments,
+                          Wanted.LinkArguments,
+                          Compiles,
+                          Cross && Wanted.Mode != BuildMode::Instrumented}));
+  auto Withdraw = llvm::make_scope_exit([&] { removeTree(Where.request()); });
+  return execute(AMP_TRY(capturingCommand(*this, Line)));
+}
+
 Expected<Build> Workspace::build(const BuildOptions &Options) {
+  bool ForTarget = Options.ForTarget && Shared->Options.Machine;
+  if (Options.ForTarget != ForTarget) {
+    BuildOptions ForHost = Options;
+    ForHost.ForTarget = false;
+    return build(ForHost);
+  }
+  if (ForTarget && !Shared->HasBuilt)
+    if (Build Host = AMP_TRY(build()); !Host.succeeded())
+      return Host;
   Attempt Result =
-      AMP_TRY(Shared->HasBuilt ? attempt(Shared, Shared->Pristine, Options)
-                               : buildWithoutStaleFiles(Shared, Options));
+      AMP_TRY(ForTarget          ? attemptForTarget(Shared, Options)
+              : Shared->HasBuilt ? attempt(Shared, Shared->Pristine, Options)
+                                 : buildWithoutStaleFiles(Shared, Options));
   Build &Made = Result.Made;
   if (!Made.succeeded())
     return Build{.Failure = Made.Failure, .Seconds = Made.Seconds};
@@ -257,9 +388,13 @@ Expected<Build> Workspace::build(const BuildOptions &Options) {
     return fail("the build `{}` compiled no C or C++ that could be captured; "
                 "give a command that compiles and links the program with gcc "
                 "or clang, named as cc, gcc, g++, clang or the like",
-                Shared->Options.BuildCommand);
+                ForTarget ? Made.Machine->OwnBuild
+                          : Shared->Options.BuildCommand);
   if (!Shared->HasBuilt) {
-    Shared->Compiles = std::move(Result.Compiles);
+    if (Shared->Cross)
+      AMP_CHECK(rememberHostBuild(*Shared, Result));
+    for (const ShimRecord &Record : Result.Records)
+      llvm::append_range(Shared->Compiles, Record.Units);
     // The largest first, so that no core is left alone with it at the end.
     std::ranges::sort(Shared->Compiles, std::greater(), [](auto &Each) {
       return stateOf(Each.Unit.Source).value_or(FileState()).Size;
@@ -278,6 +413,9 @@ Expected<Build> Workspace::build(const BuildOptions &Options) {
 
 Expected<Build> Workspace::requireBuild(const BuildOptions &Options) {
   Build Made = AMP_TRY(build(Options));
+  if (!Made.succeeded() && Options.ForTarget && Shared->Cross &&
+      Shared->HasBuilt)
+    return fail("{}", Made.Failure);
   if (!Made.succeeded())
     return fail("{}\nThe command runs in a copy of {}; see that it works "
                 "there, without a terminal.",

@@ -29,6 +29,18 @@ struct ShimRequest {
   Words LinkArguments;
   /// What the launcher compiles if it is given no arguments.
   std::vector<CompiledUnit> Ahead;
+/// Whether links are recorded in full, to be repeated for a target.
+bool DescribesLinks = false;
+};
+
+/// An object or a library, as a link found it.
+struct LinkInput {
+  Path File;
+  /// Its own digest, or those of its members.
+  Words Digests;
+  bool IsArchive = false;
+  /// Under `--whole-archive`.
+  bool IsWhole = false;
 };
 
 /// What one call of a compiler did.
@@ -42,6 +54,13 @@ struct ShimRecord {
   Words SharedObjects;
   /// Why this build cannot be trusted; empty if it can.
   std::string Refusal;
+
+/// The rest is set only under `DescribesLinks`.
+std::string LinkedDigest;
+/// It made a shared library, or an object for another link.
+bool IsLibrary = false;
+std::vector<LinkInput> Contents;
+Words LinkFlags;
 };
 
 Error writeRequest(const ShimRequest &Request);

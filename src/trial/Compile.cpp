@@ -138,6 +138,12 @@ Expected<int> compileCached(const ScratchLayout &Where, const Path &Compiler,
   return Status;
 }
 
+unsigned compilersAtOnce() {
+// A compiler can take a gigabyte.
+constexpr unsigned Most = 8;
+return std::min(llvm::hardware_concurrency().compute_thread_count(), Most);
+}
+
 void compileAhead(const ScratchLayout &Where, std::vector<CompiledUnit> Units) {
   std::vector<Path> Made;
   std::erase_if(Units, [&](const CompiledUnit &Each) {
@@ -151,11 +157,8 @@ void compileAhead(const ScratchLayout &Where, std::vector<CompiledUnit> Units) {
   });
   if (Units.size() < 2)
     Units.clear();
-  // A compiler can take a gigabyte.
-  constexpr unsigned MostAtOnce = 8;
-  unsigned Free =
-      std::min(llvm::hardware_concurrency().compute_thread_count(), MostAtOnce);
-  for (const CompiledUnit &Each : Units) {
+  unsigned Free = compilersAtOnce();
+for (const CompiledUnit &Each : Units) {
     if (Free)
       --Free;
     else

@@ -23,6 +23,8 @@ Expected<int> compileCached(const ScratchLayout &Where, const Path &Compiler,
                             const Words &Command, const Path &Object,
                             CompileProducts &Products);
 
+unsigned compilersAtOnce();
+
 /// Compiles on all cores what the build is about to ask for. That changes no
 /// file of the tree, so it is safe whatever the build's rules leave unsaid.
 void compileAhead(const ScratchLayout &Where, std::vector<CompiledUnit> Units);

@@ -17,7 +17,11 @@ struct ScratchLayout {
   Path alias() const { return Scratch / "root"; }
   Path pristine() const { return Scratch / "pristine"; }
 
-  /// Links that leave the copy pass through here. It is a link to `/`, over
+  /// For a target, the files that the first build for the host wrote.
+Path hostBuilt() const { return Scratch / "host-built"; }
+Path buildLog() const { return Scratch / "build.log"; }
+
+/// Links that leave the copy pass through here. It is a link to `/`, over
   /// which commands see a read-only mount where that is possible.
   Path outside() const { return Scratch / "gate/outside"; }
   Path readOnlyOutside() const { return Scratch / "read-only/outside"; }

@@ -16,10 +16,7 @@ constexpr const char *Wrapped[] = {
     // Clock.c
     "clock_gettime", "timespec_get", "gettimeofday", "getrusage",
     "omp_get_wtime", "MPI_Wtime", "_ZNSt6chrono3_V212steady_clock3nowEv",
-    "_ZNSt6chrono3_V212system_clock3nowEv", "srand", "srandom", "srand48",
-    // Streams.cpp
-    "_ZNSolsEf", "_ZNSolsEd", "_ZNSolsEe", "_ZNSo9_M_insertIdEERSoT_",
-    "_ZNSo9_M_insertIeEERSoT_"};
+    "_ZNSt6chrono3_V212system_clock3nowEv"};
 
 } // namespace
 
@@ -43,19 +40,26 @@ Words harnessArguments(const Path &Library, const Path &Compiler,
       (Line.has("-static") || Line.has("-static-pie") ||
        Line.has("-static-libstdc++")))
     Options += ",-u,__wrap__ZNSolsEd";
-  for (const char *Symbol : Wrapped)
+  for (const char *Symbol : llvm::concat<const char *const>(Wrapped, WrappedSeeds, WrappedStreams))
     Options += fmt::format(",--wrap={}", Symbol);
   return {Options, Library};
 }
 
-std::vector<Path> linkInputsOf(const CompilerLine &Line) {
-  std::vector<Path> Files;
+std::vector<LinkInput> linkInputsOf(const CompilerLine &Line) {
+  std::vector<LinkInput> Inputs;
+  bool IsWhole = false;
+  auto Add = [&](const Path &File) {
+    if (File.native().ends_with("-whole-archive"))
+      IsWhole = !File.native().ends_with("-no-whole-archive");
+    else if (isRegularFile(File))
+      Inputs.push_back({.File = File, .IsWhole = IsWhole});
+  };
   for (const Argument &Each : Line.Arguments) {
     if (Each.Role == Argument::Input || Each.Option == "-Xlinker")
-      Files.emplace_back(Each.Value);
+      Add(Each.Value);
     if (Each.Option.starts_with("-Wl,"))
       for (llvm::StringRef Part : llvm::split(Each.Option, ','))
-        Files.emplace_back(Part.str());
+        Add(Part.str());
     if (Each.Option != "-l")
       continue;
     for (const Argument &Folder : Line.Arguments)
@@ -63,28 +67,28 @@ std::vector<Path> linkInputsOf(const CompilerLine &Line) {
         for (const std::string &Name :
              {"lib" + Each.Value + ".so", "lib" + Each.Value + ".a",
               Each.Value.starts_with(':') ? Each.Value.substr(1) : ""})
-          Files.push_back(Path(Folder.Value) / Name);
+          Add(Path(Folder.Value) / Name);
   }
-  std::erase_if(Files, std::not_fn(isRegularFile));
-  return Files;
+  return Inputs;
 }
 
-Words objectDigestsOf(const Path &File) {
-  auto Buffer = llvm::MemoryBuffer::getFile(File.string());
+void inspect(LinkInput &Input) {
+  auto Buffer = llvm::MemoryBuffer::getFile(Input.File.string());
   if (!Buffer)
-    return {};
+    return;
   auto Archive =
       llvm::expectedToOptional(llvm::object::Archive::create(**Buffer));
-  if (!Archive)
-    return {digestOf((*Buffer)->getBuffer())};
-  Words Digests;
+  Input.IsArchive = Archive.has_value();
+  if (!Archive) {
+    Input.Digests = {digestOf((*Buffer)->getBuffer())};
+    return;
+  }
   Error Damage = Error::success();
   for (const auto &Member : (*Archive)->children(Damage))
     if (auto Bytes = llvm::expectedToOptional(Member.getBuffer()))
-      Digests.push_back(digestOf(*Bytes));
+      Input.Digests.push_back(digestOf(*Bytes));
   // The linker has accepted it.
   llvm::consumeError(std::move(Damage));
-  return Digests;
 }
 
 } // namespace amp

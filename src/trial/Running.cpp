@@ -3,6 +3,8 @@
 #include "../../trial-rt/Protocol.h"
 #include "WorkspaceState.h"
 
+#include <cmath>
+
 namespace amp {
 namespace {
 
@@ -23,7 +25,9 @@ Error checkStamps(const Build &Which, const std::string &Command,
   constexpr std::string_view Advice =
       "the run command must start what the build command links, and build "
       "nothing itself";
-  const std::vector<std::string> &Stamps = Lines["stamp"];
+  for (const std::string &Reason : Lines["unbuilt"])
+return fail("the run `{}` needs a program that cannot be built: {}", Command, AMP_TRY(readFile(Reason)));
+const std::vector<std::string> &Stamps = Lines["stamp"];
   // A run that fails may not have got as far as the program.
   if ((Stamps.empty() && Ending.succeeded()) ||
       llvm::any_of(Stamps, [&](const std::string &Stamp) {
@@ -47,6 +51,26 @@ void readFindings(Report &Lines, Results &Run) {
   for (const std::string &Nanoseconds : Lines["timer"])
     Run.TimerSeconds =
         Run.TimerSeconds.value_or(0) + 1e-9 * std::atoll(Nanoseconds.c_str());
+}
+
+/// The sum of the lines, if there are any.
+Expected<std::optional<double>> sumOf(llvm::ArrayRef<std::string> Lines) {
+  std::optional<double> Sum;
+  for (llvm::StringRef Line : Lines) {
+    double Value = 0;
+    if (Line.trim().empty())
+      continue;
+    if (!llvm::to_float(Line.trim(), Value) || !std::isfinite(Value) || Value < 0)
+      return fail("a run wrote '{}' to ${}, which takes one number >= 0 on each line",
+                  Line.trim().str(), AMP_COST_VARIABLE);
+    Sum = Sum.value_or(0) + Value;
+  }
+  return Sum;
+}
+
+/// The user's own for a target, if there is one.
+const std::string &commandOn(const Target *Machine, const std::string &Line) {
+  return Machine && Machine->OwnRuns.contains(Line) ? Machine->OwnRuns.at(Line) : Line;
 }
 
 /// Profilers' files, which tell of the code and not of its results.
@@ -99,7 +123,7 @@ Expected<Results> Workspace::run(const Build &Which,
   AMP_CHECK(activate(Which));
   const ScratchLayout &Where = Shared->Where;
   bool KeepsOutput = Options.Mode != RunMode::Timing;
-  ShellCommand What = AMP_TRY(Shared->commandFor(Options.Command));
+  ShellCommand What = AMP_TRY(Shared->commandFor(commandOn(Which.Machine, Options.Command)));
   What.TimeLimit = Options.TimeLimit;
   if (KeepsOutput) {
     What.Output = Where.Scratch / "stdout";
@@ -108,7 +132,12 @@ Expected<Results> Workspace::run(const Build &Which,
   Path ReportFile = Where.Scratch / "report";
   AMP_CHECK(writeFile(ReportFile, ""));
   What.Variables[AMP_REPORT_VARIABLE] = ReportFile;
-  What.Variables[AMP_SEEDS_VARIABLE] = llvm::join(Options.Seeds, " ");
+  Path CostFile = Where.Scratch / "cost";
+if (Which.Machine) {
+AMP_CHECK(writeFile(CostFile, ""));
+What.Variables[AMP_COST_VARIABLE] = CostFile;
+}
+What.Variables[AMP_SEEDS_VARIABLE] = llvm::join(Options.Seeds, " ");
   What.Variables[AMP_TICK_VARIABLE] = Options.Mode == RunMode::Accuracy ? "10"
                                       : Options.Mode == RunMode::OtherClock
                                           ? "23"
@@ -136,7 +165,13 @@ Expected<Results> Workspace::run(const Build &Which,
   if (!Which.Tree->Stamp.empty() && Options.Mode != RunMode::Tool)
     AMP_CHECK(checkStamps(Which, Options.Command, Run.Ending, Lines));
   readFindings(Lines, Run);
-  return Run;
+if (Which.Machine && Run.Ending.succeeded()) {
+std::string Costs = AMP_TRY(readFile(CostFile));
+auto Each = llvm::split(Costs, '\n');
+Run.Cost = AMP_TRY(sumOf(Words(Each.begin(), Each.end())));
+Run.TimedCost = AMP_TRY(sumOf(Lines["timed"]));
+}
+return Run;
 }
 
 } // namespace amp

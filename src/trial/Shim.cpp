@@ -263,7 +263,7 @@ Expected<int> Shim::compileAndLink() {
   Path Output = Line.has("-o") ? Line.valueOf("-o") : "a.out";
   AMP_CHECK(checkOutput(Output));
   Words Command;
-  std::vector<Path> Inputs = linkInputsOf(Line);
+  std::vector<LinkInput> Inputs;
   for (const Argument &Each : Line.Arguments) {
     if (Each.Role == Argument::Source) {
       Path Object = Temporary / std::to_string(Command.size()) /
@@ -271,7 +271,7 @@ Expected<int> Shim::compileAndLink() {
       AMP_CHECK(writeFile(Object, ""));
       if (int Status = AMP_TRY(compile(Each, Object, Output)))
         return Status;
-      Inputs.push_back(Object);
+      Inputs.push_back({Object});
       Command.push_back(Object);
     } else if (!Each.StatedLanguage.empty()) {
       Command.insert(Command.end(),
@@ -285,19 +285,31 @@ Expected<int> Shim::compileAndLink() {
   if (!Record.Units.empty())
     Command.push_back("-Wno-unused-command-line-argument");
 
-  if (!Line.has("-r") && !Line.has("-Wl,-r")) {
+  bool IsPartial = Line.has("-r") || Line.has("-Wl,-r");
+  if (!IsPartial) {
     llvm::append_range(Command, Request.LinkArguments);
     if (Request.Mode != BuildMode::Plain)
       llvm::append_range(Command,
                          harnessArguments(Where.harness(), Compiler, Line));
     Record.Linked = realName(Output);
   }
-  for (const Path &Input : Inputs) {
-    Record.LinkInputs.push_back(realName(Input));
+  llvm::append_range(Inputs, linkInputsOf(Line));
+  for (LinkInput &Input : Inputs) {
+    if (Line.has("-shared") || Request.DescribesLinks)
+      inspect(Input);
     if (Line.has("-shared"))
-      llvm::append_range(Record.SharedObjects, objectDigestsOf(Input));
+      llvm::append_range(Record.SharedObjects, Input.Digests);
+    Input.File = Record.LinkInputs.emplace_back(realName(Input.File));
   }
-  return execute(Compiler, Command);
+  int Status = AMP_TRY(execute(Compiler, Command));
+  if (Status == 0 && Request.DescribesLinks && isRegularFile(Output)) {
+    Record.LinkedDigest = digestOf(AMP_TRY(readFile(Output)));
+    Record.IsLibrary = IsPartial || Line.has("-shared");
+    Record.Contents = std::move(Inputs);
+    Record.LinkFlags = Line.wordsOf(Argument::Flag);
+    llvm::append_range(Record.LinkFlags, Line.wordsOf(Argument::LinkOnly));
+  }
+  return Status;
 }
 
 Expected<int> Shim::run() {

@@ -155,7 +155,10 @@ Expected<Workspace> Workspace::create(const WorkspaceOptions &Options) {
   for (Path &Folder : Space->Options.Excluded)
     Folder = resolved(Folder);
 
-  Space->UserFiles = takeSnapshot(Directory, Space->Options.Excluded);
+  if (Options.Machine && Options.Machine->OwnBuild.empty())
+Space->Cross = {AMP_TRY(Toolchain::open(*Options.Machine, Where.Scratch / "runtime", Cache{Lasting}, /*Widens=*/true))};
+
+Space->UserFiles = takeSnapshot(Directory, Space->Options.Excluded);
   Space->Pristine =
       AMP_TRY(makePristineCopy(Where, Space->UserFiles, Space->Paths));
   AMP_CHECK(mirrorSurroundings(Where));
@@ -229,7 +232,7 @@ Error Workspace::activate(const Build &Which) {
   Shared->Active = Tree;
   // Those in the temporary folder have not moved with the tree.
   for (const Path &Binary : Which.Binaries)
-    if (!isWithin(root(), Binary))
+    if (!isWithin(root(), Binary) && !isWithin(Tree->Folder, Binary))
       AMP_CHECK(copyFile(Tree->saved(Binary), Binary));
   return Error::success();
 }

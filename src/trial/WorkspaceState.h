@@ -4,6 +4,7 @@
 #include "Capture.h"
 #include "Cleanup.h"
 #include "Copy.h"
+#include "CrossBuild.h"
 #include "amp/trial/Workspace.h"
 
 namespace amp {
@@ -18,7 +19,9 @@ struct Workspace::State {
   Expected<ShellCommand> commandFor(const std::string &Line);
   /// Runs it under the timeout, unless it has a limit of its own.
   Expected<Exit> execute(ShellCommand What) const;
-  /// Moves the active build, if there is one, away from the root.
+  /// Runs it with its compilers captured, into fresh records.
+Expected<Exit> executeCaptured(const std::string &Line, const BuildOptions &Wanted);
+/// Moves the active build, if there is one, away from the root.
   Error parkActive();
   /// Fails if a command has written to the user's tree or beside the root.
   Error checkContained(std::string_view Activity) const;
@@ -35,7 +38,9 @@ struct Workspace::State {
   std::set<std::string> Generated;
   /// The compiles of the first build, which the others will repeat.
   std::vector<CompiledUnit> Compiles;
-  bool HasBuilt = false;
+  /// Unless the target is the host, or the user builds for it.
+std::optional<CrossBuilder> Cross;
+bool HasBuilt = false;
   unsigned BuildCount = 0;
   const BuildTree *Active = nullptr;
 };

@@ -43,7 +43,11 @@ struct Report {
   Goal Aim = Goal::Speed;
   double Tolerance = 0;
   std::optional<std::string> TimedFunction;
-  Outcome Result = Outcome::NoWorthwhileChange;
+  /// Empty for the host.
+std::string Target;
+/// The user's own commands report the cost, in a unit that we do not know.
+bool HasOwnCost = false;
+Outcome Result = Outcome::NoWorthwhileChange;
   /// Why there is no patch, if there is none.
   std::string Explanation;
   /// For tuned sources, which are judged against their first original: the

@@ -367,6 +367,9 @@ void Lifter::liftBinary(Expr &Node, const clang::BinaryOperator &E,
       E.isCompoundAssignmentOp()
           ? clang::BinaryOperator::getOpForCompoundAssignment(E.getOpcode())
           : E.getOpcode());
+  Node.LeftInMacro = inBodyOf(E.getOperatorLoc(), E.getLHS()->getSourceRange());
+  Node.RightInMacro =
+      inBodyOf(E.getOperatorLoc(), E.getRHS()->getSourceRange());
   clang::QualType Computed = E.getRHS()->getType();
   if (const auto *Compound = dyn_cast<clang::CompoundAssignOperator>(&E))
     Computed = Compound->getComputationResultType();

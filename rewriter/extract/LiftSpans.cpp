@@ -57,17 +57,18 @@ Span Lifter::placeOf(SourceLocation Token) {
   return spanInFile(Written, Written);
 }
 
-llvm::SmallVector<Lifter::Rendering, 2>
-Lifter::renderingsOf(clang::SourceRange Tokens) {
-  if (Tokens.isInvalid())
-    return {};
-  // Each end climbs out of the expansions that it starts or ends.
-  llvm::SmallVector<SourceLocation> Begins = {Tokens.getBegin()};
+/// The token, and the places of the expansions that it starts.
+llvm::SmallVector<SourceLocation> Lifter::beginsAround(SourceLocation Token) {
+  llvm::SmallVector<SourceLocation> Begins = {Token};
   for (SourceLocation Outer;
        Begins.back().isMacroID() &&
        Sources.isAtStartOfImmediateMacroExpansion(Begins.back(), &Outer);)
     Begins.push_back(Outer);
-  llvm::SmallVector<SourceLocation> Ends = {Tokens.getEnd()};
+  return Begins;
+}
+
+llvm::SmallVector<SourceLocation> Lifter::endsAround(SourceLocation Token) {
+  llvm::SmallVector<SourceLocation> Ends = {Token};
   for (SourceLocation Outer; Ends.back().isMacroID(); Ends.push_back(Outer)) {
     unsigned Length = clang::Lexer::MeasureTokenLength(
         Sources.getSpellingLoc(Ends.back()), Sources, Context.getLangOpts());
@@ -75,6 +76,45 @@ Lifter::renderingsOf(clang::SourceRange Tokens) {
                        Ends.back().getLocWithOffset(Length), &Outer))
       break;
   }
+  return Ends;
+}
+
+Span Lifter::inBodyOf(SourceLocation Token, clang::SourceRange Tokens) {
+  if (Token.isFileID() || Tokens.isInvalid())
+    return {};
+  SourceLocation Begin = Tokens.getBegin(), End = Tokens.getEnd();
+  // An argument's own macros are expanded before it fills its parameter.
+  if (Sources.isMacroArgExpansion(Token)) {
+    auto IsBeside = [&](SourceLocation Other) {
+      return Sources.isMacroArgExpansion(Other) &&
+             Sources.getImmediateExpansionRange(Other).getBegin() ==
+                 Sources.getImmediateExpansionRange(Token).getBegin();
+    };
+    return IsBeside(Begin) && IsBeside(End)
+               ? inBodyOf(Sources.getImmediateSpellingLoc(Token),
+                          {Sources.getImmediateSpellingLoc(Begin),
+                           Sources.getImmediateSpellingLoc(End)})
+               : Span();
+  }
+  auto InBody = [&](llvm::ArrayRef<SourceLocation> Places) {
+    for (SourceLocation Each : Places)
+      if (Sources.getFileID(Each) == Sources.getFileID(Token))
+        return Sources.getSpellingLoc(Each);
+    return SourceLocation();
+  };
+  Begin = InBody(beginsAround(Begin));
+  End = InBody(endsAround(End));
+  Span Text =
+      Begin.isValid() && End.isValid() ? spanInFile(Begin, End) : Span();
+  return Text && !P.Files[Text.File].IsReadOnly ? Text : Span();
+}
+
+llvm::SmallVector<Lifter::Rendering, 2>
+Lifter::renderingsOf(clang::SourceRange Tokens) {
+  if (Tokens.isInvalid())
+    return {};
+  auto Begins = beginsAround(Tokens.getBegin());
+  auto Ends = endsAround(Tokens.getEnd());
 
   llvm::SmallVector<Rendering, 2> Found;
   auto AddText = [&](SourceLocation Begin, SourceLocation End, bool InBody) {

@@ -79,6 +79,12 @@ private:
   /// Each text that gives exactly these tokens, from the outermost macro use
   /// to the innermost definition.
   llvm::SmallVector<Rendering, 2> renderingsOf(clang::SourceRange Tokens);
+  llvm::SmallVector<clang::SourceLocation>
+  beginsAround(clang::SourceLocation Token);
+  llvm::SmallVector<clang::SourceLocation>
+  endsAround(clang::SourceLocation Token);
+  /// Their text in the macro's body that spells the token, if one does.
+  Span inBodyOf(clang::SourceLocation Token, clang::SourceRange Tokens);
   Span outermostSpanOf(clang::SourceRange Tokens);
   Span ownTextOf(clang::SourceLocation Token);
   /// The use of a library's macro that gives these tokens, if it is one of

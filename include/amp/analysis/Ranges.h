@@ -41,6 +41,9 @@ public:
   /// infinite if that is unknown.
   double mostTripsOf(Id<Stmt> Loop) const;
 
+  /// Whether two places never overlap, by what their pointers can point to.
+  bool areApart(Id<Expr> A, Id<Expr> B) const;
+
   /// The ranges during one run of a statement or a function, with all that it
   /// calls directly. Other nodes keep those of the whole program. The time is
   /// about linear in the size of that code.

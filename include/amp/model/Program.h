@@ -221,6 +221,8 @@ struct Expr {
   Span Whole;       ///< All of it, with its parentheses.
   Span Token;       ///< Where `Text` is written.
   std::string Text; ///< Of a literal, or the name in a call.
+  /// If a macro's body spells its binary operator: its operands in that body.
+  Span LeftInMacro, RightInMacro;
   SiteId Site = 0;
   /// Of a read. It also names the rounding switch of an operation or a call.
   SiteId LoadSite = 0;

@@ -27,6 +27,8 @@ struct Evidence {
   bool IsNamed = false;
   /// Null for the host.
   const Target *Machine = nullptr;
+  /// The bytes of code that inlined operators may take.
+  unsigned InlineBudget = 16384;
 };
 
 /// Choices that are taken or left together.

@@ -161,6 +161,13 @@ double Ranges::mostTripsOf(Id<Stmt> Loop) const {
                   All->Proven.Trips.lookup(Loop.Index).Max);
 }
 
+bool Ranges::areApart(Id<Expr> A, Id<Expr> B) const {
+  const Memory &Cells = All->Cells;
+  return isNumber(All->Facts.P.Exprs[A].Ty) &&
+         isNumber(All->Facts.P.Exprs[B].Ty) && Cells.of(A) != Cells.of(B) &&
+         !(Cells.isLost(Cells.of(A)) && Cells.isLost(Cells.of(B)));
+}
+
 Ranges Ranges::within(Id<Stmt> Region, const Assumptions &Given) const {
   return {All, proveWithin(
                    {All->Facts, All->Cells, All->Unknown, &All->Proven, &Given},

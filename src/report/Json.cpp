@@ -137,6 +137,7 @@ std::string toJson(const Report &Found) {
        {"changed", listOf(Found.Changed)},
        {"stayed", listOf(Found.Stayed)},
        {"toReview", listOf(Found.ToReview)},
+       {"contributions", Found.Contributions},
        {"tradeOff", listOf(Found.TradeOff)},
        {"edits", Found.Edits},
        {"files", Found.Files},

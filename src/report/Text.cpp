@@ -146,6 +146,12 @@ Text += describeCounts(Found, Input);
                                     countOf(Found.Edits, "edit"),
                                     countOf(Found.Files, "file")),
                         Found.Changed, MostRemarks);
+  std::vector<std::string> Parts;
+  for (const auto &[Strategy, Gain] : Found.Contributions)
+    Parts.push_back(fmt::format("{} {:.2f}x", Strategy, Gain));
+  if (!Parts.empty())
+    Text += fmt::format("What each strategy adds to the others: {}\n\n",
+                        llvm::join(Parts, ", "));
   Text += toText("Stayed", Found.Stayed, MostRemarks);
   Text += toText("To review", Found.ToReview, MostRemarks);
   Text += describeTradeOff(Found.TradeOff);

@@ -1,5 +1,7 @@
 #include "amp/search/Explore.h"
 
+#include "amp/strategy/precision/Precision.h"
+
 #include <numeric>
 
 namespace amp {
@@ -41,7 +43,8 @@ struct Bisection {
       if (!Next.erase(Each))
         Next.insert(Each);
     auto [Veto, IsClose] = AMP_TRY(Try(Next));
-    if (IsClose && Some.size() == 1 && Next.contains(Some[0]) &&
+    if (!Veto.empty() && Some.size() == 1 && Next.contains(Some[0]) &&
+        (IsClose || Open[Some[0]].HasExactSafeguards) &&
         !Open[Some[0]].Safeguards.empty()) {
       Next.insert(Open.size() + Some[0]);
       Veto = AMP_TRY(Try(Next)).Veto;
@@ -72,6 +75,21 @@ struct Bisection {
 
 } // namespace
 
+const std::string &strategyOf(const Offer &One) {
+  return One.Chosen.begin()->Strategy;
+}
+
+bool retypes(const Offer &One) {
+  return One.Chosen.empty() || strategyOf(One) == precision::Name;
+}
+
+Subset filter(llvm::ArrayRef<Offer> Open, Subset Among,
+              llvm::function_ref<bool(const Offer &)> Keeps) {
+  std::erase_if(Among,
+                [&](size_t Each) { return !Keeps(offerAt(Open, Each)); });
+  return Among;
+}
+
 Subset everyOffer(llvm::ArrayRef<Offer> Open) {
   auto All = llvm::seq<size_t>(0, Open.size());
   return {All.begin(), All.end()};
@@ -94,9 +112,12 @@ Expected<Explored> takeWhatPasses(llvm::ArrayRef<Offer> Open, Trial Try) {
   if (AMP_TRY(Try(Hot)).Veto.empty())
     return Explored{{Hot}};
   Bisection Search{Open, Try};
+  // The other strategies gain more for their error, so they spend it first.
+  AMP_CHECK(Search.toggle(rank(Open, Hot, std::not_fn(retypes))));
+  Search.keepCurrent();
   for (bool Risky : {false, true}) {
     AMP_CHECK(Search.toggle(rank(Open, Hot, [&](const Offer &Each) {
-      return (Each.Risk >= HighRisk) == Risky;
+      return retypes(Each) && (Each.Risk >= HighRisk) == Risky;
     })));
     Search.keepCurrent();
   }

@@ -1,4 +1,7 @@
 #include "Search.h"
+#include "amp/strategy/precision/Precision.h"
+
+#include <llvm/ADT/SetOperations.h>
 
 #include <cmath>
 
@@ -33,6 +36,9 @@ private:
   Subset withFewestEdits(const Subset &Taken, const Subset &Hot);
   Subset memoryOf(const Subset &Taken) const;
   Error admit(const Subset &Taken);
+  std::vector<Subset> leanerThan(const Subset &Taken);
+  Error dropWhatBuysNothing();
+  void creditStrategies();
   Error time(size_t Inputs, llvm::function_ref<bool(size_t)> Takes,
              bool GivesUp = false);
   void chooseBest();
@@ -45,6 +51,7 @@ private:
   /// The error that is allowed on the runs; less, to leave room for the checks.
   double Limit;
   unsigned Attempts = 0;
+  std::map<Subset, Candidate *> Known;
   bool HasFound = false, TrustsPredictions = true;
 };
 
@@ -58,7 +65,10 @@ Search::Search(Trials &Lab, const TuneRequest &Request, const Budget &Time)
     if (!Each.Propose || !(Request.Strategies.empty() ||
                            llvm::is_contained(Request.Strategies, Each.Name)))
       continue;
-    Offers More = Each.Propose({.P = Lab.Original, .Seen = Lab.Seen, .Timed = Lab.Timed, .Machine = Request.Machine}, Wanted);
+    Offers More = Each.Propose({Lab.Original, Lab.Seen, Lab.Timed,
+                                Request.Wanted.Tolerance, Lab.units(),
+                                !Request.Strategies.empty(), Request.Machine},
+                               Wanted);
     llvm::append_range(Offered.Refused, More.Refused);
     for (Offer &One : More.Open)
       // Widening is safe unseen, and a typedef takes its users along.
@@ -66,48 +76,67 @@ Search::Search(Trials &Lab, const TuneRequest &Request, const Budget &Time)
         Offered.Open.push_back(std::move(One));
       else
         Offered.Refused.push_back({One.Label, One.Where, "no run uses it"});
+    if (Each.Name == precision::Name) {
+      Retypes = true;
+      Pins = Offered.Refused.size();
+    }
   }
 }
 
 Candidate &Search::candidateFor(const Subset &Taken) {
+  if (auto Made = Known.find(Taken); Made != Known.end())
+    return *Made->second;
   Choices All;
   std::vector<SiteId> UntestedLoads;
   for (size_t Each : Taken) {
-    const Offer &One = Offered.Open[Each % Offered.Open.size()];
+    const Offer &One = offerAt(Offered.Open, Each);
     const Choices &Chosen =
         Each < Offered.Open.size() ? One.Chosen : One.Safeguards;
     All.insert(Chosen.begin(), Chosen.end());
     llvm::append_range(UntestedLoads, One.UntestedLoads);
   }
-  return Lab.candidateFor(std::move(All), std::move(UntestedLoads));
+  return *(Known[Taken] =
+               &Lab.candidateFor(std::move(All), std::move(UntestedLoads)));
 }
 
 Expected<Attempt> Search::attempt(const Subset &Taken) {
   Candidate &Tried = candidateFor(Taken);
+  Subset Others = filter(Offered.Open, Taken, std::not_fn(retypes));
   std::optional<Verdict> Predicted;
   if (Tried.Veto.empty() && Tried.Verdicts.empty()) {
     bool MayBuild = Lab.Builds + FinishingBuilds < Budget::MostBuilds;
     // A switched run takes about four plain ones.
-    bool Predicts = Wanted == Direction::Faster && TrustsPredictions &&
+    bool Predicts = Wanted == Direction::Faster && Others != Taken &&
+                    TrustsPredictions &&
                     (!MayBuild || Time.costs().Build > 3 * Time.costs().Runs);
     if (!(MayBuild || Predicts) || !Time.allows(Attempts++, HasFound)) {
       WasCutShort = true;
       return Attempt{"the search ran out of time before it"};
     }
-    if (Predicts)
-      Predicted = AMP_TRY(Lab.predict(Tried));
-    else
+    if (!Predicts) {
       AMP_CHECK(Lab.steer(Tried));
+    } else {
+      // The switch knows only of formats; what else changes is really built.
+      if (Attempt Rest = Others.empty() ? Attempt() : AMP_TRY(attempt(Others));
+          !Rest.Veto.empty())
+        return Rest;
+      Predicted = AMP_TRY(
+          Lab.predict(candidateFor(filter(Offered.Open, Taken, retypes))));
+      Predicted->Error =
+          std::hypot(Predicted->Error,
+                     Others.empty() ? 0 : candidateFor(Others).error(Runs));
+    }
   }
   double Error = Predicted ? Predicted->Error : Tried.error(Runs);
   Attempt Result{Predicted ? Predicted->Veto : Tried.Veto,
                  Error > Limit && Error < 16 * Limit};
-  if (!Result.Veto.empty())
-    Result.Veto = "in float, " + Result.Veto;
   if (Result.Veto.empty() && Error > Limit)
-    Result.Veto = "it leaves too little margin for the check inputs";
-  HasFound |= Result.Veto.empty() &&
-              (Wanted == Direction::MoreAccurate || !memoryOf(Taken).empty());
+    Result.Veto = Limit < Request.Wanted.Tolerance
+                      ? "it leaves too little margin for the check inputs"
+                      : "the other changes have spent the tolerance";
+  HasFound |=
+      Result.Veto.empty() && (Wanted == Direction::MoreAccurate ||
+                              !Others.empty() || !memoryOf(Taken).empty());
   return Result;
 }
 
@@ -129,11 +158,8 @@ Subset Search::withFewestEdits(const Subset &Taken, const Subset &Hot) {
 }
 
 Subset Search::memoryOf(const Subset &Taken) const {
-  Subset Memory;
-  for (size_t Each : Taken)
-    if (Offered.Open[Each % Offered.Open.size()].MovesMemory)
-      Memory.insert(Each);
-  return Memory;
+  return filter(Offered.Open, Taken,
+                [](const Offer &One) { return One.MovesMemory; });
 }
 
 /// Makes it a finalist, judged on all inputs.
@@ -172,21 +198,17 @@ Error Search::explore() {
   // A sum in double often costs no time, and leaves far more margin.
   if (const Candidate &Made = candidateFor(Lean);
       Made.Veto.empty() && Made.error() > Request.Wanted.Tolerance / 10) {
-    Subset Safer = Lean;
-    std::erase_if(Safer, [&](size_t Each) {
-      const Offer &One = Offered.Open[Each % Offered.Open.size()];
-      return !One.MovesMemory && One.Risk >= HighRisk;
-    });
-    AMP_CHECK(admit(Safer));
+    AMP_CHECK(admit(filter(Offered.Open, Lean, [](const Offer &One) {
+      return !retypes(One) || One.MovesMemory || One.Risk < HighRisk;
+    })));
   }
   // Among mixed formats, conversions can eat what narrower arrays gain. Those
   // that are only read need the fewest.
   if (!Finalists.front().Tried->Veto.empty()) {
-    Subset Read = memoryOf(Most);
-    std::erase_if(Read, [&](size_t Each) {
-      return !Offered.Open[Each % Offered.Open.size()].IsMostlyRead;
+    Subset Read = filter(Offered.Open, Most, [](const Offer &One) {
+      return !retypes(One) || (One.MovesMemory && One.IsMostlyRead);
     });
-    if (!Read.empty() && Read != memoryOf(Most))
+    if (!memoryOf(Read).empty() && memoryOf(Read) != memoryOf(Most))
       AMP_CHECK(admit(Read));
   }
   // Whether the edits for the last few percent of the work buy anything shows
@@ -258,6 +280,73 @@ bool Search::gains(const Finalist &Timed) const {
   return Gains;
 }
 
+/// Without each strategy; or else without the least busy of the offers that
+/// make up much of the patch.
+std::vector<Subset> Search::leanerThan(const Subset &Taken) {
+  constexpr size_t MostOffers = 2;
+  std::vector<Subset> Leaner;
+  for (const Strategy &Left : allStrategies())
+    if (Subset Rest = filter(
+            Offered.Open, Taken,
+            [&](const Offer &One) { return strategyOf(One) != Left.Name; });
+        !Rest.empty() && Rest != Taken)
+      Leaner.push_back(std::move(Rest));
+
+  std::multimap<double, size_t> ByWork;
+  for (size_t Each : Taken)
+    if (Each < Offered.Open.size() && !Offered.Open[Each].FollowsAlias)
+      ByWork.emplace(Offered.Open[Each].Work, Each);
+  size_t Size = sizeOf(candidateFor(Taken)), Tried = 0,
+         Room = Leaner.size() + MostOffers;
+  for (auto [Work, Each] : ByWork) {
+    if (Leaner.size() == Room || ++Tried > 4 * MostOffers ||
+        Work == ByWork.rbegin()->first)
+      break;
+    Subset Rest = filter(Offered.Open, Taken, [&](const Offer &One) {
+      return &One != &Offered.Open[Each];
+    });
+    if (size_t Smaller = sizeOf(candidateFor(Rest));
+        Smaller < Size && Size - Smaller > std::max<size_t>(3, Size / 5))
+      Leaner.push_back(std::move(Rest));
+  }
+  return Leaner;
+}
+
+/// Only timing tells whether a part of the best patch buys anything.
+Error Search::dropWhatBuysNothing() {
+  for (std::optional<size_t> Last; Best && Best != Last; chooseBest()) {
+    Last = Best;
+    Finalist &Leader = Finalists[*Best];
+    bool IsMixed =
+        !filter(Offered.Open, Leader.Taken, std::not_fn(retypes)).empty();
+    if (!IsMixed && !gains(Leader))
+      break;
+    for (const Subset &Rest : leanerThan(Leader.Taken))
+      if (&candidateFor(Rest) == Leader.Tried)
+        Leader.Taken = llvm::set_intersection(Leader.Taken, Rest);
+      else if (Time.allows(IsMixed ? 0 : Budget::MostBuilds, true))
+        AMP_CHECK(admit(Rest));
+    AMP_CHECK(time(Runs, [&](size_t Each) {
+      return Finalists[Each].Tried->Veto.empty();
+    }));
+  }
+  return Error::success();
+}
+
+void Search::creditStrategies() {
+  const Finalist &Winner = Finalists[*Best];
+  for (const Strategy &Left : allStrategies()) {
+    Subset Rest = filter(Offered.Open, Winner.Taken, [&](const Offer &One) {
+      return strategyOf(One) != Left.Name;
+    });
+    for (const Finalist &Other : Finalists)
+      if (Known.contains(Rest) && Other.Tried == Known[Rest] &&
+          &Other != &Winner && Other.speed(Runs).Estimate > 0)
+        Contributions[std::string(Left.Name)] =
+            Winner.speed(Runs).Estimate / Other.speed(Runs).Estimate;
+  }
+}
+
 Error Search::run() {
   if (Wanted == Direction::Faster && hotOffers(Offered.Open).empty())
     return Error::success();
@@ -285,6 +374,9 @@ Error Search::run() {
   };
   AMP_CHECK(time(Runs, IsShown, NeedsGain));
   chooseBest();
+
+  if (NeedsGain)
+    AMP_CHECK(dropWhatBuysNothing());
 
   // One offer can cost more than the others gain: by subnormals, conversions or
   // more iterations. The busiest array alone, or all arrays, may then do
@@ -321,6 +413,7 @@ Error Search::run() {
     AMP_CHECK(time(Lab.Inputs.size(),
                    [&](size_t Each) { return Each == 0 || Each == *Best; }));
     IsWorthwhile = gains(Winner);
+    creditStrategies();
     break;
   }
   return Error::success();

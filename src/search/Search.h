@@ -21,12 +21,17 @@ struct Finalist {
 struct Searched {
   Direction Wanted = Direction::Faster;
   Offers Offered;
+  /// Whether `precision` takes part. Its refusals are the first so many.
+  bool Retypes = false;
+  size_t Pins = 0;
   std::map<size_t, std::string> Vetoes;
   /// The one that takes every offer comes first, whether or not it passes.
   std::deque<Finalist> Finalists;
   /// The best that passed, even if it gains too little.
   std::optional<size_t> Best;
   bool IsWorthwhile = false;
+  /// By strategy, the best's speed over that of the same without it.
+  std::map<std::string, double> Contributions;
   /// Some trials were left out for lack of time.
   bool WasCutShort = false;
 };

@@ -5,12 +5,36 @@
 
 namespace amp {
 
-Switches switchesFor(const Program &Retyped, Switch How) {
+namespace {
+
+/// Every site in the code that changes.
+Switches shakenIn(const Program &Before, const Program &After) {
+  std::set<Span> Rewritten;
+  for (const Rewrite &Each : After.Rewrites)
+    Rewritten.insert({Each.Where.File, Each.Where.Begin, Each.Where.End});
+  Switches Switched;
+  for (Id<Expr> Node : After.Exprs.ids()) {
+    const Expr &E = After.Exprs[Node];
+    if (E.LoadSite && (Node.Index >= Before.Exprs.size() ||
+                       E.Computed != Before.Exprs[Node].Computed ||
+                       E.Ty.Real != Before.Exprs[Node].Ty.Real ||
+                       E.Text != Before.Exprs[Node].Text ||
+                       llvm::any_of(Rewritten, [&](const Span &Each) {
+                         return Each.contains(E.At) || Each.contains(E.Whole);
+                       })))
+      Switched[E.LoadSite] = Switch::Shake;
+  }
+  return Switched;
+}
+
+} // namespace
+
+Switches switchesFor(const Program &Retyped) {
   Switches Switched;
   for (const Expr &E : Retyped.Exprs)
     if (E.LoadSite &&
         (E.Computed != Format::None ? E.Computed : E.Ty.Real) == Format::Float)
-      Switched[E.LoadSite] = How;
+      Switched[E.LoadSite] = Switch::Round;
   return Switched;
 }
 
@@ -41,8 +65,7 @@ Expected<Verdict> Trials::runSwitched(const Switches &Switched, size_t Input) {
 
 Expected<Verdict> Trials::predict(const Candidate &Tried) {
   Switches Switched = disturbancesOf(Tried);
-  Switched.merge(switchesFor(AMP_TRY(applyChoices(Original, Tried.Chosen)),
-                             Switch::Round));
+  Switched.merge(switchesFor(AMP_TRY(applyChoices(Original, Tried.Chosen))));
   Verdict Worst;
   for (size_t Input = 0; Input < Request.Runs.size() && Worst.passed(); ++Input)
     if (Verdict Next = AMP_TRY(runSwitched(Switched, Input));
@@ -55,8 +78,8 @@ Error Trials::requireEvidence(const Candidate &Winner) {
   if (Request.Aim == Goal::Accuracy ||
       llvm::any_of(Winner.Verdicts, std::mem_fn(&Verdict::sawDifference)))
     return Error::success();
-  Switches Shaken = switchesFor(AMP_TRY(applyChoices(Original, Winner.Chosen)),
-                                Switch::Shake);
+  Switches Shaken =
+      shakenIn(Original, AMP_TRY(applyChoices(Original, Winner.Chosen)));
   for (size_t Input = 0; Input < Inputs.size(); ++Input)
     if (AMP_TRY(runSwitched(Shaken, Input)).sawDifference())
       return Error::success();

@@ -56,6 +56,8 @@ public:
   time(llvm::ArrayRef<Candidate *> Tried, std::vector<std::string> Commands,
        double Wanted = 0);
 
+  llvm::ArrayRef<Compilation> units() const { return OriginalBuild.Units; }
+
   Program Original;
   Profile Seen;
   /// The functions whose time counts; empty for all.

@@ -6,6 +6,10 @@
 namespace amp {
 namespace {
 
+bool onlyRetypes(const Searched &Found) {
+  return llvm::all_of(Found.Offered.Open, retypes);
+}
+
 std::vector<InputReport> describeInputs(const Trials &Lab,
                                         const Searched &Found,
                                         const TuneRequest &Request) {
@@ -14,8 +18,9 @@ std::vector<InputReport> describeInputs(const Trials &Lab,
     Versions.emplace_back(Found.IsWorthwhile ? "this patch" : "best found",
                           &Found.Finalists[*Found.Best]);
   if (!Found.Finalists.empty())
-    Versions.emplace_back(Found.Wanted == Direction::Faster ? "all float"
-                                                            : "all double",
+    Versions.emplace_back(!onlyRetypes(Found)                 ? "all changes"
+                          : Found.Wanted == Direction::Faster ? "all float"
+                                                              : "all double",
                           &Found.Finalists.front());
 
   std::vector<InputReport> Inputs;
@@ -48,12 +53,16 @@ std::vector<Remark> describeWhatStayed(const Searched &Found) {
         (Widens && !(Each.MovesMemory && Found.IsWorthwhile)))
       continue;
     auto Veto = Found.Vetoes.find(Position);
-    Ranked.emplace(Each.Work, Remark{Each.Where, Each.Label,
-                                     Widens ? "float is enough"
-                                     : Veto != Found.Vetoes.end() ? Veto->second
-                                     : Hot.contains(Position)
-                                         ? "float measured no faster"
-                                         : "next to no time is spent there"});
+    std::string How = retypes(Each)
+                          ? "in float, "
+                          : fmt::format("with `{}`, ", strategyOf(Each));
+    Ranked.emplace(Each.Work,
+                   Remark{Each.Where, Each.Label,
+                          Widens                       ? "float is enough"
+                          : Veto != Found.Vetoes.end() ? How + Veto->second
+                          : Hot.contains(Position)
+                              ? How + "it measured no faster"
+                              : "next to no time is spent there"});
   }
   std::vector<Remark> Remarks;
   std::set<std::pair<Location, std::string>> Said;
@@ -66,8 +75,9 @@ std::vector<Remark> describeWhatStayed(const Searched &Found) {
 std::string explainNoPatch(const Searched &Found) {
   // A pin on the busiest data says more than any trial of the rest.
   const auto &[Open, Refused] = Found.Offered;
-  if (auto Busiest = std::ranges::max_element(Refused, {}, &Refusal::Work);
-      Busiest != Refused.end() && Found.Wanted == Direction::Faster &&
+  llvm::ArrayRef Pins = llvm::ArrayRef(Refused).take_front(Found.Pins);
+  if (const auto *Busiest = std::ranges::max_element(Pins, {}, &Refusal::Work);
+      Busiest != Pins.end() && Found.Wanted == Direction::Faster &&
       Busiest->Work > 0 && llvm::none_of(Open, [&](const Offer &Each) {
         return Each.MovesMemory && 2 * Each.Work > Busiest->Work;
       }))
@@ -78,18 +88,23 @@ std::string explainNoPatch(const Searched &Found) {
     return !Found.Finalists.empty() && !Found.Finalists[0].Tried->Veto.empty()
                ? Found.Finalists[0].Tried->Veto
            : Found.Wanted == Direction::Faster
-               ? "no arithmetic that runs can go from double to float"
+               ? Found.Retypes
+                     ? "no arithmetic that runs can go from double to float"
+                     : "these strategies find nothing to change in the code "
+                       "that runs"
                : "there is no float that could become a double";
   const std::string &Veto = Found.Finalists[0].Tried->Veto;
   if (Found.Wanted == Direction::MoreAccurate)
     return Veto.empty() ? "the candidates that meet it failed when timed"
                         : "with all that can change in double, " + Veto;
   if (Veto.empty())
-    return "float is not measurably faster";
+    return onlyRetypes(Found) ? "float is not measurably faster"
+                              : "no change is measurably faster";
   return fmt::format(
       "nothing {}within the tolerance is measurably faster; with "
-      "all in float, {}",
-      Found.WasCutShort ? "found in time " : "", Veto);
+      "all {}, {}",
+      Found.WasCutShort ? "found in time " : "",
+      onlyRetypes(Found) ? "in float" : "changes", Veto);
 }
 
 /// The finalists that no other beats in both error and speed, least error
@@ -145,6 +160,7 @@ Expected<Tuned> tune(Workspace &Space, const TuneRequest &Request,
     Said.Changed = describeChanges(Lab.Original, After, Lab.Seen);
     Said.ToReview = findUnverified(Lab.Original, After, Lab.Seen);
     Said.Patch = AMP_TRY(makePatch(Done.Before, Done.After));
+    Said.Contributions = Found.Contributions;
     Said.Edits = Winner->Edits.size();
     Said.Files = Done.After.size();
   } else {

@@ -78,9 +78,8 @@ TEST_CASE("the rounding switches give retyped code's results to the bit") {
     Outcomes.insert(Real);
 
     std::string Printed =
-        must(
-            Tool.run({"./a.out", RunMode::AsIs},
-                     switchesFor(must(applyChoices(P, Chosen)), Switch::Round)))
+        must(Tool.run({"./a.out", RunMode::AsIs},
+                      switchesFor(must(applyChoices(P, Chosen)))))
             .Streams["stdout"];
     char *Rest = Printed.data();
     for (double Wanted : Real)

@@ -61,6 +61,8 @@ Outcome Result = Outcome::NoWorthwhileChange;
   /// What the runs could not verify: changed code that never ran, and changed
   /// signatures that code outside the build may use.
   std::vector<Remark> ToReview;
+  /// By strategy, the patch's speed over that of the same without it.
+  std::map<std::string, double> Contributions;
   std::vector<Point> TradeOff;
   std::string Patch;
   size_t Edits = 0;

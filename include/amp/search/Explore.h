@@ -29,6 +29,19 @@ struct Explored {
   std::map<size_t, std::string> Vetoes;
 };
 
+inline const Offer &offerAt(llvm::ArrayRef<Offer> Open, size_t Position) {
+  return Open[Position % Open.size()];
+}
+
+const std::string &strategyOf(const Offer &One);
+
+/// Whether it only changes formats. The rounding switch can predict such.
+bool retypes(const Offer &One);
+
+/// Those that the filter keeps, with their safeguards.
+Subset filter(llvm::ArrayRef<Offer> Open, Subset Among,
+              llvm::function_ref<bool(const Offer &)> Keeps);
+
 Subset everyOffer(llvm::ArrayRef<Offer> Open);
 
 /// Below this share of the work, a gain would drown in the noise of timing.

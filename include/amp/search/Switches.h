@@ -6,8 +6,8 @@
 
 namespace amp {
 
-/// Sets the switch of each site that is in float. A site counts if any of its
+/// Has each site round that is in float. A site counts if any of its
 /// instances or copies is.
-Switches switchesFor(const Program &Retyped, Switch How);
+Switches switchesFor(const Program &Retyped);
 
 } // namespace amp

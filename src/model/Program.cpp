@@ -34,7 +34,8 @@ bool Program::isInMacroBody(const Span &Where) const {
       break;
   Text = Text.substr(File.LineStarts[Line]);
   Text.consume_front(ByteOrderMark);
-  return Text.ltrim(" \t").starts_with("#");
+  Text = Text.ltrim(" \t");
+  return Text.consume_front("#") && Text.ltrim(" \t").starts_with("define");
 }
 
 Location Program::locate(const Span &Where) const {

@@ -1,6 +1,8 @@
 #include "amp/analysis/Terms.h"
 #include "amp/analysis/Effects.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+
 #include <llvm/Support/SaveAndRestore.h>
 
 using llvm::StringRef;
@@ -217,24 +219,46 @@ Sum Terms::valueOfCall(const Expr &E, const Bindings &Known) {
   return Varies || Result.term() ? Result : Call;
 }
 
+Sum Terms::operation(Operator Op, const Type &Ty,
+                     llvm::ArrayRef<Sum> Operands) {
+  return intern(
+      {.Kind = TermKind::Operation,
+       .Operands = Operands,
+       .Op = Op,
+       .Text = fmt::format("{} {} {}", Ty.Bits, Ty.IsSigned, int(Ty.Real)),
+       .Ty = Ty});
+}
+
+Sum Terms::converted(Id<Expr> Node, const Type &To, const Bindings &Known) {
+  const Type &From = P.Exprs[Node].Ty;
+  bool Keeps = To.Kind == TypeKind::Integer
+                   ? From.Kind == TypeKind::Integer &&
+                         (To.Bits >= 32 || From.Bits == To.Bits)
+                   : To.isReal() == From.isReal();
+  MayWrap |= Keeps && To.Bits == 32 && !To.IsSigned;
+  return Keeps ? valueOf(Node, Known)
+               : operation(Operator::None, To, valueOf(Node, Known));
+}
+
 Sum Terms::valueOfParts(Id<Expr> Node, const Bindings &Known) {
   const Expr &E = P.Exprs[Node];
   auto Operand = [&](size_t Position) {
     return valueOf(E.Operands[Position], Known);
   };
-  auto Operation = [&]() -> Sum {
-    Term New{.Kind = TermKind::Operation,
-             .Op = E.Op,
-             .Text = fmt::format("{} {} {}", E.Ty.Bits, E.Ty.IsSigned,
-                                 int(E.Ty.Real)),
-             .Ty = E.Ty};
-    for (size_t Position : llvm::seq(E.Operands.size()))
-      New.Operands.push_back(Operand(Position));
-    return intern(std::move(New));
+  auto Operation = [&] {
+    return operation(E.Op, E.Ty,
+                     llvm::to_vector_of<Sum>(llvm::map_range(
+                         llvm::seq(E.Operands.size()), Operand)));
   };
   bool IsExact = E.Ty.Kind == TypeKind::Pointer || E.Ty.Bits >= 32;
   StringRef Text = E.Whole ? P.textOf(E.Whole) : "";
-  if ((E.Constant || E.Kind == ExprKind::SizeOf) && isName(Text))
+  StringRef Bare = Text.ltrim("( ").rtrim(") ");
+  if (E.Constant == 0 && E.Ty.isReal() && !Text.empty() && !isName(Bare))
+    return intern({.Kind = TermKind::Literal,
+                   .Text = Text.str(),
+                   .Ty = E.Ty,
+                   .IsZero = true});
+  if ((E.Constant || E.Kind == ExprKind::SizeOf) && isName(Bare))
     return intern({.Kind = TermKind::Literal, .Text = Text.str(), .Ty = E.Ty});
 
   switch (E.Kind) {
@@ -246,6 +270,7 @@ Sum Terms::valueOfParts(Id<Expr> Node, const Bindings &Known) {
                                   .Ty = E.Ty})
                         : intern({.Kind = TermKind::This, .Ty = E.Ty});
     if (E.Ty.Kind == TypeKind::Integer && E.Constant &&
+        (Bare.empty() || llvm::isDigit(Bare.front())) &&
         std::abs(*E.Constant) <= LargestNumber)
       return int64_t(*E.Constant);
     return E.Constant && !Text.empty() ? intern({.Kind = TermKind::Literal,
@@ -281,16 +306,12 @@ Sum Terms::valueOfParts(Id<Expr> Node, const Bindings &Known) {
     return intern({.Kind = TermKind::Address, .Operands = {Place}, .Ty = E.Ty});
   }
   case ExprKind::Bind:
-  case ExprKind::Cast: {
-    const Type &From = P.Exprs[E.Operands[0]].Ty;
-    bool Keeps = E.Ty.Kind == TypeKind::Integer
-                     ? From.Kind == TypeKind::Integer &&
-                           (IsExact || From.Bits == E.Ty.Bits)
-                 : E.Kind == ExprKind::Bind ? E.Ty.isReal() == From.isReal()
-                                            : E.IsInserted;
-    MayWrap |= Keeps && E.Ty.Bits == 32 && !E.Ty.IsSigned;
-    return Keeps ? Operand(0) : Operation();
-  }
+    return converted(E.Operands[0], E.Ty, Known);
+  case ExprKind::Cast:
+    return E.Ty.Kind == TypeKind::Integer || E.IsInserted
+               ? converted(E.Operands[0], E.Ty, Known)
+           : E.IsLimit ? unknown(E.Ty)
+                       : Operation();
   case ExprKind::Unary:
     return IsExact && E.Op == Operator::Negate && E.Ty.IsSigned
                ? Operand(0) * -1

@@ -1,4 +1,5 @@
 #include "amp/strategy/Strategy.h"
+#include "amp/strategy/matmul/Matmul.h"
 #include "amp/strategy/precision/Precision.h"
 #include "amp/strategy/scope/Scope.h"
 
@@ -7,7 +8,9 @@ namespace amp {
 llvm::ArrayRef<Strategy> allStrategies() {
   static const Strategy All[] = {
       {scope::Name, nullptr, scope::apply},
-      {precision::Name, precision::propose, precision::apply}};
+      {precision::Name, precision::propose, precision::apply},
+      {matmul::Name, matmul::propose, matmul::apply},
+  };
   return All;
 }
 

@@ -55,6 +55,7 @@ struct Term {
   std::string Text;
   // These are no part of its identity.
   Type Ty;
+  bool IsZero = false; ///< A written number.
   /// Nodes whose text means it wherever their variables are in scope.
   std::vector<Id<Expr>> Spellings;
 };
@@ -79,6 +80,18 @@ public:
   enter(Id<Function> Callee, llvm::ArrayRef<Sum> Arguments);
   std::vector<Sum> argumentsOf(const Expr &Call, const Bindings &Known);
 
+  /// As an assignment to the type would store it.
+  Sum converted(Id<Expr> Node, const Type &To, const Bindings &Known);
+
+  /// The type of `ptrdiff_t`.
+  static constexpr Type Offset{
+      .Kind = TypeKind::Integer, .Bits = 64, .IsSigned = true};
+
+  Id<Term> unknown(const Type &Ty) { return All.add({.Ty = Ty}); }
+  Id<Term> counter(std::string Name, const Type &Ty) {
+    return All.add(
+        {.Kind = TermKind::Counter, .Text = std::move(Name), .Ty = Ty});
+  }
   Id<Term> intern(Term New);
   const Term &operator[](Id<Term> Symbol) const { return All[Symbol]; }
 
@@ -96,7 +109,7 @@ private:
   Sum valueOfParts(Id<Expr> Node, const Bindings &Known);
   Sum valueOfCall(const Expr &E, const Bindings &Known);
   Sum elementAt(const Sum &Address, const Type &Ty);
-  Sum unknown(const Type &Ty) { return All.add({.Ty = Ty}); }
+  Sum operation(Operator Op, const Type &Ty, llvm::ArrayRef<Sum> Operands);
   bool isBound(Id<Expr> Node, const Bindings &Known) const;
 
   const Program &P;

@@ -23,6 +23,9 @@ int runCommandLine(int Argc, char **Argv) {
       {"cross",
        "Builds a program that runs on a target and counts its instructions",
        runCross},
+      {"generate math",
+       "Prints math functions fitted to ranges and a tolerance",
+       runGenerateMath},
 
   };
   return dispatch(Commands, {Argv + 1, Argv + Argc}, std::cout, std::cerr);

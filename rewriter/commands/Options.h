@@ -56,6 +56,10 @@ struct Options {
   std::optional<Path> ProfileFile;
   std::optional<Path> PlanFile;
   std::optional<std::string> Thresholds;
+
+  /// For `generate math`.
+  std::vector<std::string> Fits;
+  std::string FitType = "double";
 };
 
 } // namespace amp

@@ -11,7 +11,8 @@ namespace {
 /// Those whose arguments and result all have one format.
 constexpr StringRef Libm =
     "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf "
-    "erfc exp exp2 expm1 fabs fdim floor fma fmax fmin fmod hypot lgamma log "
+    "erfc exp exp10 exp2  expm1 fabs fdim floor fma fmax fmin fmod hypot "
+    "lgamma log "
     "log10 log1p log2 nearbyint pow remainder rint round sin sinh sqrt tan "
     "tanh tgamma trunc";
 

@@ -1,0 +1,7 @@
+#include "direct.h"
+
+AMP_MATH_INLINE REAL NAME(REAL x) {
+  amp_misses out = {0, 0};
+  const REAL result = NAME_lane(x, &out);
+  return __builtin_expect(amp_missed(out), 0) ? OF_LIBM : result;
+}

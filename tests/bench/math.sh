@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Times the generated functions against libmvec and SLEEF, and tunes a loop of
+# libm calls and the Black-Scholes example. It needs AVX2. Run it on a quiet
+# machine, after examples/run or tests/run.
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/../../scripts/common.sh"
+
+install_packages bench
+out=$(mktemp -d)
+trap 'rm -rf "$out"' EXIT
+
+fits=(exp:-20:20 exp2:-20:20 exp10:-6:6 log:1e-3:1e3 log2:1e-3:1e3 log10:1e-3:1e3
+  pow:0.01:100:0.5:3 sin:-6.3:6.3 cos:-6.3:6.3 sincos:-6.3:6.3 tanh:-8:8
+  atan2:-100:100:-100:100 erf:-4:4 sqrt:1e-3:1e3 rsqrt:1e-3:1e3)
+printf 'ROW(%s)\n' "${fits[@]//:/, }" >"$out/rows.h"
+for type in float double; do
+  build/amp-rewrite generate math --type $type --tolerance 1e-5 "${fits[@]/#/--fit=}" >"$out/amp_math.h"
+  "${CC:-gcc}" -O3 -march=native -mno-avx512f -DREAL_IS_FLOAT="$([[ $type == float ]] && echo 1 || echo 0)" \
+    -I"$out" tests/bench/programs/math-functions.c -lsleef -lmvec -lm -o "$out/functions"
+  echo "Functions in $type, at 1e-5"
+  "$out/functions"
+done

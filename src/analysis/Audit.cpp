@@ -37,10 +37,23 @@ std::map<Key, Found> formatsOf(const Program &P,
     Shifts[{Where.File, Where.End}] = Moved[Where.File] +=
         int64_t(Text.size()) - (Where.End - Where.Begin);
 
+  // What a rewrite moves or drops is no longer where it was.
+  std::set<Span> Replaced;
+  for (const Edit &Each : Edits)
+    if (llvm::any_of(P.Rewrites, [&](const Rewrite &Made) {
+          return Made.Where.contains(Each.Where);
+        }))
+      Replaced.insert(Each.Where);
+  auto IsReplaced = [&](const Span &Where) {
+    auto Next = Replaced.upper_bound({Where.File, Where.Begin, UINT32_MAX});
+    return Next != Replaced.begin() && (--Next)->File == Where.File &&
+           Where.Begin < Next->End;
+  };
+
   std::map<Key, Found> Formats;
   auto Note = [&](Span Where, std::optional<ExprKind> Kind, Operator Op,
                   Format Real) {
-    if (!Where || Where.Copy || Real == Format::None)
+    if (!Where || Where.Copy || Real == Format::None || IsReplaced(Where))
       return;
     uint32_t Offset = Where.Begin;
     auto Next = Shifts.upper_bound({Where.File, Offset});
@@ -87,11 +100,15 @@ Error audit(const Program &Planned, const std::vector<Edit> &Edits,
                   nameOf(Read->second.Formats), nameOf(Meant.Formats));
   for (Id<Function> Each : Planned.Functions.ids())
     if (const Function &Copy = Planned.Functions[Each];
-        Copy.IsPrinted && censusOf(Planned, [&](Id<Function> F) {
-                            return F == Each;
-                          }) != censusOf(Reparsed, [&](Id<Function> F) {
-                            return Reparsed.Functions[F].Name == Copy.Name;
-                          }))
+        Copy.IsPrinted &&
+        llvm::none_of(Planned.Rewrites,
+                      [&](const Rewrite &Made) {
+                        return Made.Where.Copy == Each.Index;
+                      }) &&
+        censusOf(Planned, [&](Id<Function> F) { return F == Each; }) !=
+            censusOf(Reparsed, [&](Id<Function> F) {
+              return Reparsed.Functions[F].Name == Copy.Name;
+            }))
       return fail(
           "{}: the compiler reads other types in `{}` than the plan has",
           Planned.locate(Copy.Definitions[0].Extent).str(), Copy.Name);

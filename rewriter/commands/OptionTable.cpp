@@ -99,6 +99,12 @@ Error storeSeconds(Options &Result, const std::string &Value) {
   return Error::success();
 }
 
+Error storeInlineBudget(Options &Result, const std::string &Value) {
+  if (!llvm::to_integer(Value, Result.InlineBudget.emplace(), 10))
+    return fail("'{}' is not a whole number of bytes", Value);
+  return Error::success();
+}
+
 Error storeGoal(Options &Result, const std::string &Value) {
   Result.Aim = Value == "accuracy" ? Goal::Accuracy : Goal::Speed;
   return checkChoice(Value, {"speed", "accuracy"});
@@ -184,6 +190,8 @@ std::vector<OptionSpec> declareOptions() {
      All, storeSeconds<&Options::TimeoutSeconds>},
     {"budget", Number, "SECONDS", "About how long the whole tune may take",
      {"tune"}, storeSeconds<&Options::BudgetSeconds>},
+    {"inline-budget", Number, "BYTES", "Code for inlined operators (default: 16384)",
+     {"tune"}, storeInlineBudget},
     {"out", File, "DIR", "Where results go (default: amp-out in DIR)",
      All, into(&Options::Out)},
     {"apply", Flag, "", "Also makes the changes in DIR",

@@ -43,6 +43,7 @@ struct Options {
   /// Globs that limit what may change.
   std::vector<std::string> Kept, Only, Unused;
   std::optional<double> BudgetSeconds;
+  std::optional<unsigned> InlineBudget;
   bool Apply = false;
 
   std::string Shadow = "fast";

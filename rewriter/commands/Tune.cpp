@@ -22,10 +22,11 @@ Expected<int> runTune(const Options &Given) {
   Request.FirstOriginal = Past.FirstOriginal;
   Request.Seconds = Given.BudgetSeconds;
   Request.Machine = Given.Machine.get();
+  Request.InlineBudget = Given.InlineBudget;
   Tuned Done = AMP_TRY(tune(Space, Request, extractorFor(Space), Display));
   Done.Found.Notes = Past.Notes;
-Done.Found.Target = Given.Machine ? Given.Machine->Name : "";
-Done.Found.HasOwnCost = !Given.TargetBuild.empty();
+  Done.Found.Target = Given.Machine ? Given.Machine->Name : "";
+  Done.Found.HasOwnCost = !Given.TargetBuild.empty();
   for (Plan &Each : Done.Points)
     Each.Target = targetOf(Given);
   Display.clear();

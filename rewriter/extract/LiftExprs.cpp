@@ -370,6 +370,10 @@ void Lifter::liftBinary(Expr &Node, const clang::BinaryOperator &E,
   Node.LeftInMacro = inBodyOf(E.getOperatorLoc(), E.getLHS()->getSourceRange());
   Node.RightInMacro =
       inBodyOf(E.getOperatorLoc(), E.getRHS()->getSourceRange());
+  // An argument without parentheses can give it other operands than it shows.
+  if (!Node.LeftInMacro || !Node.RightInMacro)
+    if (Span Token = inBodyOf(E.getOperatorLoc(), E.getOperatorLoc()))
+      P.Unwrappable.insert(Token);
   clang::QualType Computed = E.getRHS()->getType();
   if (const auto *Compound = dyn_cast<clang::CompoundAssignOperator>(&E))
     Computed = Compound->getComputationResultType();

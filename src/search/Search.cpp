@@ -65,10 +65,12 @@ Search::Search(Trials &Lab, const TuneRequest &Request, const Budget &Time)
     if (!Each.Propose || !(Request.Strategies.empty() ||
                            llvm::is_contained(Request.Strategies, Each.Name)))
       continue;
-    Offers More = Each.Propose({Lab.Original, Lab.Seen, Lab.Timed,
-                                Request.Wanted.Tolerance, Lab.units(),
-                                !Request.Strategies.empty(), Request.Machine},
-                               Wanted);
+    Evidence Given{Lab.Original,   Lab.Seen,
+                   Lab.Timed,      Request.Wanted.Tolerance,
+                   Lab.units(),    !Request.Strategies.empty(),
+                   Request.Machine};
+    Given.InlineBudget = Request.InlineBudget.value_or(Given.InlineBudget);
+    Offers More = Each.Propose(Given, Wanted);
     llvm::append_range(Offered.Refused, More.Refused);
     for (Offer &One : More.Open)
       // Widening is safe unseen, and a typedef takes its users along.

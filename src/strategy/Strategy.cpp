@@ -1,5 +1,6 @@
 #include "amp/strategy/Strategy.h"
 #include "amp/strategy/matmul/Matmul.h"
+#include "amp/strategy/operators/Operators.h"
 #include "amp/strategy/precision/Precision.h"
 #include "amp/strategy/scope/Scope.h"
 
@@ -10,6 +11,7 @@ llvm::ArrayRef<Strategy> allStrategies() {
       {scope::Name, nullptr, scope::apply},
       {precision::Name, precision::propose, precision::apply},
       {matmul::Name, matmul::propose, matmul::apply},
+      {operators::Name, operators::propose, operators::apply},
   };
   return All;
 }

@@ -28,6 +28,8 @@ struct TuneRequest {
   std::optional<double> Seconds;
   /// Null for the host.
   const Target *Machine = nullptr;
+  /// In bytes, for operators.
+  std::optional<unsigned> InlineBudget;
 };
 
 struct Tuned {

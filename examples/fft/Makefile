@@ -1,0 +1,9 @@
+CFLAGS = -O2 -Wall -Wextra
+LDLIBS = -lm
+
+fft: fft.c
+
+clean:
+	$(RM) fft
+
+.PHONY: clean

@@ -1,5 +1,6 @@
 #include "parse/Parse.h"
 #include "parse/SourceMap.h"
+#include "parse/UsersCompiler.h"
 
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Driver/Driver.h>
@@ -7,13 +8,10 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/MacroArgs.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Tooling/Tooling.h>
 #include <llvm/Option/ArgList.h>
-#include <llvm/Support/FileUtilities.h>
-#include <llvm/Support/Program.h>
-#include <llvm/Support/Regex.h>
-#include <llvm/TargetParser/Host.h>
 
 using namespace clang;
 
@@ -50,89 +48,6 @@ Flag->getSpelling().contains("-specs") ||
   return {Kept.begin(), Kept.end()};
 }
 
-/// How compilers name themselves. The C library's headers break if Clang
-/// claims to be gcc, so only the project's files see the user's values.
-constexpr const char *IdentityMacros[] = {
-    "__clang__", "__clang_major__", "__clang_minor__", "__clang_patchlevel__",
-    "__llvm__",  "__GNUC__",        "__GNUC_MINOR__",  "__GNUC_PATCHLEVEL__",
-    "__GNUG__",  "_OPENMP"};
-constexpr const char *UsersPrefix = "__amp_users";
-
-Expected<std::string> askCompiler(const Compilation &Unit,
-                                  std::vector<StringRef> Question, bool WithErrors = false) {
-  SmallString<128> Answer;
-  if (auto Code = llvm::sys::fs::createTemporaryFile("amp", "txt", Answer))
-    return fail("cannot create a temporary file: {}", Code.message());
-  llvm::FileRemover Remover(Answer);
-  Question.insert(Question.begin(), Unit.Compiler.c_str());
-  if (llvm::sys::ExecuteAndWait(Unit.Compiler.c_str(), Question, std::nullopt,
-                                {"", Answer.str(), WithErrors ? Answer.str() : ""}))
-    return fail("`{}` failed", llvm::join(Question, " "));
-  return readFile(Answer.c_str());
-}
-
-/// Flags that bring the user's compiler into the parse: its identity, its
-/// default C++ standard, and the headers that only it has.
-Expected<std::vector<std::string>> flagsFromCompiler(const Compilation &Unit) {
-  std::vector<StringRef> Question = {"-dM", "-E", "-x",
-                                     Unit.IsCxx ? "c++" : "c", "-"};
-  if (llvm::is_contained(Unit.Flags, "-fopenmp"))
-    Question.push_back("-fopenmp");
-  std::string Defines = AMP_TRY(askCompiler(Unit, Question));
-  std::vector<std::string> Flags;
-  for (StringRef Line : llvm::split(Defines, '\n')) {
-    auto [Name, Value] = Line.split(' ').second.split(' ');
-    if (llvm::is_contained(IdentityMacros, Name))
-      Flags.push_back(("-D" + (UsersPrefix + Name) + "=" + Value).str());
-    else if (Name == "__cplusplus")
-      Flags.push_back(("-std=gnu++" + Value.substr(2, 2)).str());
-  }
-  std::string Headers =
-      AMP_TRY(askCompiler(Unit, {"-print-file-name=include"}));
-  Flags.push_back(("-idirafter" + StringRef(Headers).trim()).str());
-  // gcc's omp.h names deallocators in a form that Clang 19 rejects.
-  Flags.push_back("-D__malloc__(...)=__malloc__");
-  return Flags;
-}
-
-/// For a cross compiler, its machine, its headers and its choice of types.
-Expected<std::vector<std::string>> flagsForMachine(const Compilation &Unit) {
-  std::string Name = AMP_TRY(askCompiler(Unit, {"-dumpmachine"}));
-  llvm::Triple Machine(llvm::Triple::normalize(StringRef(Name).trim()));
-  llvm::Triple Host(llvm::sys::getProcessTriple());
-  std::vector<std::string> Flags;
-  if (Machine.getArch() == Host.getArch() && Machine.getOS() == Host.getOS())
-    return Flags;
-  Flags = {"--target=" + Machine.str(), "-nostdlibinc"};
-
-  std::vector<StringRef> Question = {"-dM", "-E", "-x", Unit.IsCxx ? "c++" : "c", "-"};
-  for (StringRef Flag : Unit.Flags)
-    if (Flag.starts_with("-m") || Flag.contains("-specs=") ||
-        Flag.starts_with("--sysroot=") || Flag.ends_with("short-enums"))
-      Question.push_back(Flag);
-  // An `int32_t` is a `long` to gcc on bare metal, and an `int` to Clang.
-  static const llvm::Regex NamesType("^__(U?INT|WINT|SIG_ATOMIC)[A-Z0-9_]*_TYPE__$");
-  std::string Defines = AMP_TRY(askCompiler(Unit, Question));
-  for (StringRef Line : llvm::split(Defines, '\n')) {
-    auto [Macro, Value] = Line.split(' ').second.split(' ');
-    if (NamesType.match(Macro))
-      Flags.insert(Flags.end(), {("-U" + Macro).str(), ("-D" + Macro + "=" + Value).str()});
-    else if (Macro == "__ARM_SIZEOF_MINIMAL_ENUM" && Value == "1")
-      Flags.push_back("-fshort-enums");
-  }
-
-  Question.front() = "-v";
-  std::string Said = AMP_TRY(askCompiler(Unit, Question, /*WithErrors=*/true));
-  for (StringRef Line : llvm::split(StringRef(Said).split("#include <...>").second, '\n')) {
-    Path Folder = Path(Line.trim().str()).lexically_normal();
-    // Clang has its own for the headers that come with gcc.
-    bool IsGccs = llvm::is_contained(Folder, "gcc") && Folder.filename().native().starts_with("include");
-    if (Line.starts_with(" /") && !IsGccs)
-      Flags.push_back((llvm::is_contained(Folder, "c++") ? "-cxx-isystem" : "-idirafter") + Folder.string());
-  }
-  return Flags;
-}
-
 /// Clang's stdatomic.h defers to a later one, and gcc's is not for Clang.
 class WithoutGccAtomics : public llvm::vfs::ProxyFileSystem {
 public:
@@ -151,8 +66,8 @@ public:
 /// Swaps the identity macros at each border between project and other files.
 class IdentitySwitch : public PPCallbacks {
 public:
-  IdentitySwitch(Preprocessor &Macros, const Path &Root)
-      : Macros(Macros), Map(Macros.getSourceManager(), Root) {}
+  IdentitySwitch(Preprocessor &Macros, const Compilation &Unit, const Path &Root)
+      : Macros(Macros), Unit(Unit), Map(Macros.getSourceManager(), Root) {}
 
   void LexedFileChanged(FileID File, LexedFileChangeReason,
                         SrcMgr::CharacteristicKind, FileID,
@@ -172,6 +87,27 @@ public:
     }
   }
 
+/// Defines the answer just before `__has_builtin` expands to it.
+void MacroExpands(const Token &, const MacroDefinition &Macro, SourceRange, const MacroArgs *Arguments) override {
+  if (!InProject || !Arguments || Macro.getMacroInfo() != Macros.getMacroInfo(Macros.getIdentifierInfo(UsersPrefix + std::string("__has_builtin"))))
+    return;
+  const IdentifierInfo *Asked = Arguments->getUnexpArgument(0)->getIdentifierInfo();
+  if (!Asked)
+    return;
+  IdentifierInfo *Name = Macros.getIdentifierInfo((AnswerPrefix + Asked->getName()).str());
+  if (Name->hasMacroDefinition())
+    return;
+  // In C++, Clang cannot parse a call of a builtin that it does not know.
+  bool MayParse = !Unit.IsCxx || Asked->getBuiltinID() || Asked->getTokenID() != tok::identifier;
+  Token Answer;
+  Answer.startToken();
+  Answer.setKind(tok::numeric_constant);
+  Macros.CreateString(MayParse && hasBuiltin(Unit, Asked->getName()) ? "1" : "0", Answer);
+  MacroInfo *Value = Macros.AllocateMacroInfo(Macro.getMacroInfo()->getDefinitionLoc());
+  Value->setTokens(Answer, Macros.getPreprocessorAllocator());
+  define(Name, Value);
+}
+
 private:
   void define(IdentifierInfo *Macro, MacroInfo *Value) {
     if (Value)
@@ -183,6 +119,7 @@ private:
   }
 
   Preprocessor &Macros;
+const Compilation &Unit;
   SourceMap Map;
   std::map<IdentifierInfo *, MacroInfo *> Clangs;
   bool InProject = false;
@@ -212,18 +149,19 @@ public:
 
 class AsUsersCompiler : public WrapperFrontendAction {
 public:
-  AsUsersCompiler(std::unique_ptr<FrontendAction> Action, const Path &Root)
-      : WrapperFrontendAction(std::move(Action)), Root(Root) {}
+  AsUsersCompiler(std::unique_ptr<FrontendAction> Action, const Compilation &Unit, const Path &Root)
+      : WrapperFrontendAction(std::move(Action)), Unit(Unit), Root(Root) {}
 
   bool BeginSourceFileAction(CompilerInstance &Compiler) override {
     // Keeps "1 error generated." off our standard error.
     Compiler.setVerboseOutputStream(llvm::nulls());
     Preprocessor &Macros = Compiler.getPreprocessor();
-    Macros.addPPCallbacks(std::make_unique<IdentitySwitch>(Macros, Root));
+    Macros.addPPCallbacks(std::make_unique<IdentitySwitch>(Macros, Unit, Root));
     return WrapperFrontendAction::BeginSourceFileAction(Compiler);
   }
 
 private:
+const Compilation &Unit;
   const Path &Root;
 };
 
@@ -251,7 +189,7 @@ llvm::append_range(Command, AMP_TRY(flagsFromCompiler(Unit)));
   llvm::raw_string_ostream Stream(Messages);
   ErrorPrinter Printer(Stream);
   tooling::ToolInvocation Invocation(
-      Command, std::make_unique<AsUsersCompiler>(std::move(Action), Root),
+      Command, std::make_unique<AsUsersCompiler>(std::move(Action), Unit, Root),
       Files.get());
   Invocation.setDiagnosticConsumer(&Printer);
   if (!Invocation.run())

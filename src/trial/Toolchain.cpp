@@ -19,7 +19,7 @@ namespace {
 /// trial-rt/target has a `__wrap_` function for each.
 constexpr const char *AlwaysWrapped[] = {
     "main",
-    "fdopen",
+    "sbrk", "fdopen",
     "fflush",
     "fclose",
     "_ZNSt12__basic_fileIcE6xsputnEPKci",

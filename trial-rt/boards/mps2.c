@@ -26,11 +26,15 @@ __attribute__((naked)) void arm_hardfault_isr(void) {
 }
 
 void amp_board_start(void) {
+  enum { Enable = 1, SelectRegion = 1 << 4, DefaultElsewhere = 1 << 2 };
   // The code lies at address 0, in what would be flash but here is RAM.
-  enum { Enable = 1, FourMegabytes = 21 << 1, ReadOnly = 6 << 24 };
-  enum { SelectRegion = 1 << 4, DefaultElsewhere = 1 << 2 };
-  MPU_REGION_BASE = SelectRegion;
+  enum { FourMegabytes = 21 << 1, ReadOnly = 6 << 24 };
+  MPU_REGION_BASE = SelectRegion | 0;
   MPU_REGION_KIND = ReadOnly | FourMegabytes | Enable;
+  // Below the stack, the board would ignore writes and read zeros.
+  enum { QuarterGigabyte = 27 << 1 };
+  MPU_REGION_BASE = 0x10000000 | SelectRegion | 1;
+  MPU_REGION_KIND = QuarterGigabyte | Enable;
   MPU_CONTROL = DefaultElsewhere | Enable;
 #ifndef __ARM_FEATURE_UNALIGNED
   enum { TrapUnaligned = 1 << 3 };

@@ -16,9 +16,13 @@ static char *Variables[MostWords], *Arguments[MostWords];
 static int ArgumentCount;
 static int64_t Tick;
 
-static __attribute__((noreturn)) void stop(const char *Message, int Status) {
+static void say(const char *Message) {
   int Errors = sys_semihost_open(":tt", SH_OPEN_A);
   sys_semihost_write(Errors, Message, strlen(Message));
+}
+
+static __attribute__((noreturn)) void stop(const char *Message, int Status) {
+say(Message);
   sys_semihost_exit_extended(Status);
 }
 
@@ -69,6 +73,19 @@ __attribute__((section(".preinit_array"),
 int __real_main(int Count, char **Words, char **Environment);
 int __wrap_main(void) { return __real_main(ArgumentCount, Arguments, environ); }
 
+void *__real_sbrk(ptrdiff_t Bytes);
+
+/// Programs from a host seldom check `malloc`, and would fail in obscure ways.
+void *__wrap_sbrk(ptrdiff_t Bytes) {
+  static bool WasSaid;
+  void *Start = __real_sbrk(Bytes);
+  if (Start == (void *)-1 && !WasSaid) {
+    WasSaid = true;
+    say("amp-rewrite: the target has no memory left for `malloc`\n");
+  }
+  return Start;
+}
+
 int64_t amp_harness_tick(void) { return Tick; }
 
 /// Appends a line, in one write, to the file that a variable names.
@@ -80,7 +97,7 @@ static void append(const char *Variable, const char *Key, const char *Value) {
   char *End = stpcpy(stpcpy(stpcpy(Line, Key), *Key ? " " : ""), Value);
   *End++ = '\n';
   int File = sys_semihost_open(Name, SH_OPEN_A);
-  // QEMU before 8.1 opens it at its start.
+  // QEMU 7 opens it at its start.
   sys_semihost_seek(File, sys_semihost_flen(File));
   sys_semihost_write(File, Line, End - Line);
   sys_semihost_close(File);

@@ -6,6 +6,7 @@
 
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/BinaryFormat/Magic.h>
+#include <llvm/Support/FileSystem.h>
 
 #include <ctime>
 #include <random>
@@ -25,13 +26,16 @@ struct Attempt {
 
 /// Copies the files to the root with every source newer than anything else, so
 /// that the build takes nothing for up to date.
-Error layOutTree(const ScratchLayout &Where, Snapshot Files) {
+Error layOutTree(const Workspace::State &Space, Snapshot Files) {
+
   timespec Now;
   clock_gettime(CLOCK_REALTIME_COARSE, &Now);
-  for (auto &[Name, State] : Files)
+  for (auto &[Name, State] : Files) {
     if (State.Type == FileState::Regular && isSourceName(Name))
       State.Modified = Now.tv_sec * int64_t(1'000'000'000) + Now.tv_nsec;
-  return copyTree(Where.pristine(), Where.root(), Files);
+    AMP_CHECK(Space.fetch(Name, State));
+  }
+  return Error::success();
 }
 
 Error writeChanges(const Path &Root, const SourceTexts &Changes) {
@@ -142,6 +146,8 @@ Expected<std::shared_ptr<BuildTree>> startTree(const SharedState &Space) {
   AMP_CHECK(Space->parkActive());
   auto Tree = std::make_shared<BuildTree>(Space);
   Space->Active = Tree.get();
+if (auto Code = llvm::sys::fs::create_directory(Space->Where.root().native()))
+return fail("cannot make {}: {}", Space->Where.root().string(), Code.message());
   return Tree;
 }
 
@@ -169,7 +175,7 @@ Expected<Attempt> attempt(const SharedState &Space, const Snapshot &Files,
   const ScratchLayout &Where = Space->Where;
   Path Root = Where.root();
   auto Tree = AMP_TRY(startTree(Space));
-  AMP_CHECK(layOutTree(Where, Files));
+  AMP_CHECK(layOutTree(*Space, Files));
   Snapshot Fresh = takeSnapshot(Root);
   AMP_CHECK(writeChanges(Root, Options.Changes));
   if (Options.Mode != BuildMode::Plain) {
@@ -226,14 +232,9 @@ Expected<Attempt> recallHostBuild(const SharedState &Space,
   const HostBuild &First = Space->Cross->First;
   Attempt Result = {
       {.Tree = AMP_TRY(startTree(Space))}, First.Written, {}, First.Records};
-  AMP_CHECK(copyTree(Where.pristine(), Where.root(), {}));
   for (const auto &[Name, State] : First.AsBuilt)
-    AMP_CHECK(copyEntry((llvm::binary_search(First.Written, Name)
-                             ? Where.hostBuilt()
-                             : Where.pristine()) /
-                            Name,
-                        Where.root() / Name, State));
-  Result.Made.Tree->AsBuilt = takeSnapshot(Where.root());
+AMP_CHECK(llvm::binary_search(First.Written, Name) ? copyEntry(Where.hostBuilt() / Name, Where.root() / Name, State) : Space->fetch(Name, State));
+Result.Made.Tree->AsBuilt = takeSnapshot(Where.root());
   AMP_CHECK(writeChanges(Where.root(), Changes));
   return Result;
 }

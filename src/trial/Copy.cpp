@@ -12,6 +12,10 @@ namespace {
 
 /// Larger files are data, not scripts.
 constexpr uint64_t MaxScriptSize = 64 << 20;
+/// From this size on, builds hand a file on and do not each copy it.
+constexpr uint64_t LargeSize = 256 << 10;
+/// Of such files together.
+constexpr uint64_t MostCopied = uint64_t(2) << 30;
 
 Error makeLink(const Path &Target, const Path &Link) {
   std::error_code Code;
@@ -58,23 +62,24 @@ bool isPrecompiledHeader(const Path &File) {
   return File.extension() == ".gch" || File.extension() == ".pch";
 }
 
-Error redirectFile(const Path &File, const FileState &State,
+/// Whether it had to be changed.
+Expected<bool> redirectFile(const Path &File, const FileState &State,
                    Redirector &Paths) {
   if (State.Type != FileState::Regular || State.Size > MaxScriptSize ||
       isSourceName(File))
-    return Error::success();
+    return false;
   std::string Text = AMP_TRY(readFile(File));
   if (llvm::is_contained(Text, '\0'))
-    return Error::success();
+    return false;
   std::string Redirected = Paths.redirect(Text);
   if (Redirected == Text)
-    return Error::success();
+    return false;
   std::error_code Ignored;
   fs::file_time_type Modified = fs::last_write_time(File, Ignored);
   AMP_CHECK(writeFile(File, Redirected));
   fs::permissions(File, fs::perms(State.Permissions), Ignored);
   fs::last_write_time(File, Modified, Ignored);
-  return Error::success();
+  return true;
 }
 
 /// Tests are executables of their own, and stand beside the tool.
@@ -104,8 +109,22 @@ bool isSourceName(const Path &File) {
   return Extensions.contains(llvm::StringRef(File.extension().c_str()).lower());
 }
 
+void linkBulkData(const ScratchLayout &Where, Snapshot &Files) {
+  std::multimap<uint64_t, Snapshot::value_type *> BySize;
+  for (auto &Entry : Files)
+    if (Entry.second.Size >= LargeSize && !isSourceName(Entry.first))
+      BySize.emplace(Entry.second.Size, &Entry);
+  std::error_code Ignored;
+  uint64_t Room = std::min<uint64_t>(MostCopied, fs::space(Where.Scratch, Ignored).available / 2);
+  for (auto [Size, Entry] : BySize)
+    if (Size <= Room)
+      Room -= Size;
+    else
+      Entry->second = {.Type = FileState::Link, .Target = Where.original() / Entry->first};
+}
+
 Expected<Snapshot> makePristineCopy(const ScratchLayout &Where, Snapshot Files,
-                                    Redirector &Paths) {
+                                    Redirector &Paths, std::set<std::string> &Movable) {
   std::erase_if(Files, [](const auto &Entry) {
     return llvm::any_of(Path(Entry.first), isPrecompiledHeader);
   });
@@ -114,6 +133,8 @@ Expected<Snapshot> makePristineCopy(const ScratchLayout &Where, Snapshot Files,
   int64_t Latest =
       nanoseconds(system_clock::now().time_since_epoch() - 2s).count();
   for (auto &[Name, State] : Files) {
+if (State.Target.starts_with(Where.original().native()))
+continue;
     if (State.Type == FileState::Link)
       State = dataBehind(Where, Name).value_or(State);
     State.Modified = std::clamp<int64_t>(State.Modified, 0, Latest);
@@ -123,16 +144,18 @@ Expected<Snapshot> makePristineCopy(const ScratchLayout &Where, Snapshot Files,
   }
   AMP_CHECK(copyTree(Where.Directory, Where.pristine(), Files));
   for (const auto &[Name, State] : Files)
-    AMP_CHECK(redirectFile(Where.pristine() / Name, State, Paths));
+    if (!AMP_TRY(redirectFile(Where.pristine() / Name, State, Paths)) && State.Size >= LargeSize && !isSourceName(Name))
+Movable.insert(Name);
   return takeSnapshot(Where.pristine());
 }
 
 Error mirrorSurroundings(const ScratchLayout &Where) {
   std::error_code Ignored;
   for (const Path &Folder :
-       {Where.root().parent_path(), Where.readOnlyOutside(), Where.temporary()})
+       {Where.root().parent_path(), Where.readOnlyOutside(), Where.readOnlyOriginal(), Where.temporary()})
     fs::create_directories(Folder, Ignored);
   AMP_CHECK(makeLink("/", Where.outside()));
+AMP_CHECK(makeLink(Where.Directory, Where.original()));
   AMP_CHECK(makeLink(Where.root(), Where.alias()));
   for (Path Kept = Where.Directory; Kept.has_relative_path();
        Kept = Kept.parent_path())
@@ -163,9 +186,26 @@ std::optional<Path> findStrayFile(const ScratchLayout &Where) {
 std::vector<Mount> shieldingMounts(const ScratchLayout &Where) {
   return {
       {Where.lastingCache(), Where.mountedCache()},
-      {Where.root(), Where.Directory},
+      {Where.Directory, Where.readOnlyOriginal(), /*ReadOnly=*/true},
+{Where.root(), Where.Directory},
       {"/", Where.readOnlyOutside(), /*ReadOnly=*/true},
       {Where.readOnlyOutside().parent_path(), Where.outside().parent_path()}};
+}
+
+std::vector<Path> writablePlaces(const ScratchLayout &Where) {
+  std::vector<Path> Places = entriesOf("/");
+  Places.push_back(Where.Scratch.parent_path());
+  // Tools keep their caches there.
+  if (const char *Home = std::getenv("HOME"))
+    for (const Path &Entry : entriesOf(Home))
+      if (Entry.filename().native().starts_with('.'))
+        Places.push_back(Entry);
+  std::erase_if(Places, [&](const Path &Place) {
+    return isWithin(resolved(Place), Where.Directory) || isWithin(Where.Directory, resolved(Place));
+  });
+  // Landlock cannot except a part of a folder in which files may be made.
+  Places.insert(Places.end(), {"/tmp", Where.Scratch, Where.lastingCache()});
+  return Places;
 }
 
 Environment redirectEnvironment(const ScratchLayout &Where, Redirector &Paths) {

@@ -26,7 +26,11 @@ Path buildLog() const { return Scratch / "build.log"; }
   Path outside() const { return Scratch / "gate/outside"; }
   Path readOnlyOutside() const { return Scratch / "read-only/outside"; }
 
-  /// The shim for `/usr/bin/cc` is `usr/bin/cc` in this folder.
+  /// The same for the user's tree, whose data may be too large to copy.
+Path original() const { return Scratch / "gate/original"; }
+Path readOnlyOriginal() const { return Scratch / "read-only/original"; }
+
+/// The shim for `/usr/bin/cc` is `usr/bin/cc` in this folder.
   static constexpr std::string_view ShimsName = "amp-shims";
   Path shims() const { return Scratch / ShimsName; }
   /// What every shim calls. It takes the compiler as its first argument.

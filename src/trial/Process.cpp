@@ -4,11 +4,13 @@
 
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/Errno.h>
+#include <llvm/Support/FileSystem.h>
 
 #include <chrono>
 #include <csignal>
 #include <fcntl.h>
 #include <fstream>
+#include <linux/landlock.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/mman.h>
@@ -16,6 +18,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -46,16 +49,6 @@ bool waitForHelper(pid_t Helper) {
   return Status == 0;
 }
 
-/// Tried in a process of its own, since a failure half-way cannot be undone.
-bool canMount() {
-  static const bool Answer = [] {
-    auto Helper = llvm::expectedToOptional(
-        forkHelper([](int) { _exit(!enterMountNamespace()); }));
-    return Helper && waitForHelper(*Helper);
-  }();
-  return Answer;
-}
-
 /// Mounts are only a net under other measures, so one that fails is left out.
 void applyMounts(const std::vector<Mount> &Mounts) {
   if (!enterMountNamespace())
@@ -68,6 +61,33 @@ void applyMounts(const std::vector<Mount> &Mounts) {
       mount_setattr(AT_FDCWD, Each.Target.c_str(), AT_RECURSIVE, &ReadOnly,
                     sizeof ReadOnly);
   }
+}
+
+long landlockVersion() {
+  return syscall(SYS_landlock_create_ruleset, nullptr, 0,
+                 LANDLOCK_CREATE_RULESET_VERSION);
+}
+
+/// Another such net.
+void confineWrites(const std::vector<Path> &Writable) {
+  // Debian 12's headers have no name for this right, which came in version 3.
+  uint64_t Truncate = landlockVersion() >= 3 ? 1 << 14 : 0;
+  uint64_t OnFiles = LANDLOCK_ACCESS_FS_WRITE_FILE | Truncate;
+  landlock_ruleset_attr Rights = {
+      OnFiles | LANDLOCK_ACCESS_FS_REMOVE_DIR | LANDLOCK_ACCESS_FS_REMOVE_FILE |
+      LANDLOCK_ACCESS_FS_MAKE_DIR | LANDLOCK_ACCESS_FS_MAKE_REG |
+      LANDLOCK_ACCESS_FS_MAKE_SYM | LANDLOCK_ACCESS_FS_REFER};
+  int Rules = syscall(SYS_landlock_create_ruleset, &Rights, sizeof Rights, 0);
+  for (const Path &Place : Writable) {
+    landlock_path_beneath_attr Rule = {
+        llvm::sys::fs::is_directory(Place.native()) ? Rights.handled_access_fs : OnFiles,
+        open(Place.c_str(), O_PATH | O_CLOEXEC)};
+    syscall(SYS_landlock_add_rule, Rules, LANDLOCK_RULE_PATH_BENEATH, &Rule, 0);
+    close(Rule.parent_fd);
+  }
+  prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+  syscall(SYS_landlock_restrict_self, Rules, 0);
+  close(Rules);
 }
 
 /// Gives 0 or an error number.
@@ -168,6 +188,19 @@ Outcome supervise(const ShellCommand &What, int Lifeline) {
 
 } // namespace
 
+/// Tried in a process of its own, since a failure half-way cannot be undone.
+bool canMount() {
+  static const bool Answer = [] {
+    auto Helper = llvm::expectedToOptional(
+        forkHelper([](int) { _exit(!enterMountNamespace()); }));
+    return Helper && waitForHelper(*Helper);
+  }();
+  return Answer;
+}
+
+/// Before its second version, Landlock forbids all renaming between folders.
+bool canConfine() { return landlockVersion() >= 2; }
+
 std::string Exit::str() const {
   if (How == TimedOut)
     return fmt::format("was stopped after {:.1f} s{}", Seconds,
@@ -196,6 +229,8 @@ Expected<Exit> runCommand(const ShellCommand &What) {
   pid_t Helper = AMP_TRY(forkHelper([&](int Lifeline) {
     if (Mounts)
       applyMounts(What.Mounts);
+else if (!What.Writable.empty() && canConfine())
+confineWrites(What.Writable);
     *Shared = supervise(What, Lifeline);
   }));
   if (!waitForHelper(Helper))

@@ -88,9 +88,9 @@ Error collectFiles(const Path &Root, const Snapshot &Before,
   return Error::success();
 }
 
-Error restoreTree(const ScratchLayout &Where, const BuildTree &Tree,
+Error restoreTree(const Workspace::State &Space, const BuildTree &Tree,
                   const Snapshot &Now) {
-  Path Root = Where.root();
+  Path Root = Space.Where.root();
   for (const std::string &Name : changedFiles(Tree.AsBuilt, Now)) {
     // A folder may only have had its permissions changed.
     auto Old = Tree.AsBuilt.find(Name);
@@ -100,9 +100,9 @@ Error restoreTree(const ScratchLayout &Where, const BuildTree &Tree,
   }
   for (const std::string &Name : changedFiles(Now, Tree.AsBuilt)) {
     Path Saved = Tree.saved(Root / Name);
-    AMP_CHECK(copyEntry(isRegularFile(Saved) ? Saved : Where.pristine() / Name,
-                        Root / Name, Tree.AsBuilt.at(Name)));
-  }
+    const FileState &Wanted = Tree.AsBuilt.at(Name);
+AMP_CHECK(isRegularFile(Saved) ? copyEntry(Saved, Root / Name, Wanted) : Space.fetch(Name, Wanted));
+}
   return Error::success();
 }
 
@@ -154,7 +154,7 @@ What.Variables[AMP_SEEDS_VARIABLE] = llvm::join(Options.Seeds, " ");
     if (Run.Ending.How == Exit::Exited)
       AMP_CHECK(collectFiles(root(), Which.Tree->AsBuilt, Now, Run.Streams));
   }
-  AMP_CHECK(restoreTree(Where, *Which.Tree, Now));
+  AMP_CHECK(restoreTree(*Shared, *Which.Tree, Now));
   if (KeepsOutput) {
     removeTree(What.Output);
     removeTree(What.Errors);

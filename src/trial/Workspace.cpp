@@ -69,7 +69,7 @@ Error checkUserFiles(const Workspace::State &Space) {
   return Error::success();
 }
 
-Error moveFolder(const Path &From, const Path &To) {
+Error moveEntry(const Path &From, const Path &To) {
   std::error_code Code;
   fs::create_directories(To.parent_path(), Code);
   fs::rename(From, To, Code);
@@ -81,10 +81,12 @@ Error moveFolder(const Path &From, const Path &To) {
 } // namespace
 
 std::string adviceOnLog(std::string_view Log) {
-  if (!llvm::StringRef(Log).contains("Read-only file system"))
+  llvm::StringRef Text = Log;
+if (!Text.contains("Read-only file system") && !(Text.contains("Permission denied") && !canMount()))
     return "";
   return "\nWhat lies outside DIR may only be read; name a folder that holds "
-         "the outputs too as DIR, and begin the commands with `cd`.";
+         "the outputs too as DIR, and begin the commands with `cd`. The same "
+         "goes for data in DIR beyond 2 GiB; remove an old output first.";
 }
 
 Expected<ShellCommand> Workspace::State::commandFor(const std::string &Line) {
@@ -98,6 +100,7 @@ Expected<ShellCommand> Workspace::State::commandFor(const std::string &Line) {
   }
   if (Options.UseMounts)
     What.Mounts = shieldingMounts(Where);
+What.Writable = writablePlaces(Where);
   return What;
 }
 
@@ -110,9 +113,28 @@ Expected<Exit> Workspace::State::execute(ShellCommand What) const {
   return Ending;
 }
 
+Error Workspace::State::fetch(const std::string &Name, const FileState &Wanted) const {
+  Path From = Where.pristine() / Name, To = Where.root() / Name;
+  if (!Movable.contains(Name))
+    return copyEntry(From, To, Wanted);
+  return stateOf(From) ? moveEntry(From, To) : copyEntry(Where.Directory / Name, To, Wanted);
+}
+
+Words Workspace::State::takeBack() const {
+  Words Names;
+  for (const std::string &Name : Movable)
+    if (auto Known = Pristine.find(Name);
+        Known != Pristine.end() && stateOf(Where.root() / Name) == Known->second &&
+        !llvm::errorToBool(moveEntry(Where.root() / Name, Where.pristine() / Name)))
+      Names.push_back(Name);
+  return Names;
+}
+
 Error Workspace::State::parkActive() {
-  if (Active)
-    AMP_CHECK(moveFolder(Where.root(), Active->parked()));
+  if (Active) {
+    Active->TakenBack = takeBack();
+    AMP_CHECK(moveEntry(Where.root(), Active->parked()));
+  }
   Active = nullptr;
   return Error::success();
 }
@@ -133,7 +155,8 @@ BuildTree::BuildTree(std::shared_ptr<Workspace::State> Owner)
 
 BuildTree::~BuildTree() {
   if (Owner->Active == this) {
-    removeTree(Owner->Where.root());
+    Owner->takeBack();
+removeTree(Owner->Where.root());
     Owner->Active = nullptr;
   }
   removeTree(Folder);
@@ -159,8 +182,10 @@ Expected<Workspace> Workspace::create(const WorkspaceOptions &Options) {
 Space->Cross = {AMP_TRY(Toolchain::open(*Options.Machine, Where.Scratch / "runtime", Cache{Lasting}, /*Widens=*/true))};
 
 Space->UserFiles = takeSnapshot(Directory, Space->Options.Excluded);
-  Space->Pristine =
-      AMP_TRY(makePristineCopy(Where, Space->UserFiles, Space->Paths));
+  Snapshot Files = Space->UserFiles;
+if ((Options.UseMounts && canMount()) || (canConfine() && !isWithin("/tmp", Directory)))
+linkBulkData(Where, Files);
+Space->Pristine = AMP_TRY(makePristineCopy(Where, std::move(Files), Space->Paths, Space->Movable));
   AMP_CHECK(mirrorSurroundings(Where));
   Space->Variables = redirectEnvironment(Where, Space->Paths);
   // Gives every build, and every cached object, one `__DATE__`: 1 January 2000.
@@ -186,16 +211,18 @@ std::string Workspace::fingerprint() const {
   std::vector<std::string> Parts = {
       root(), Shared->Options.BuildCommand,
       keyOfFile(llvm::sys::fs::getMainExecutable(nullptr, nullptr))};
-  auto AddFiles = [&](const Path &Top, const Snapshot &Files) {
-    for (const auto &[Name, State] : Files)
-      Parts.insert(Parts.end(),
-                   {Name, std::to_string(State.Permissions),
-                    State.Type == FileState::Regular ? keyOfFile(Top / Name)
-                                                     : State.Target});
-  };
-  AddFiles(resourcePath(""), takeSnapshot(resourcePath("")));
-  AddFiles(Shared->Where.pristine(), Shared->Pristine);
-  // These tell one terminal from another.
+  for (const auto &[Name, State] : takeSnapshot(resourcePath("")))
+    Parts.insert(Parts.end(), {Name, keyOfFile(resourcePath(Name))});
+  const ScratchLayout &Where = Shared->Where;
+  for (const auto &[Name, State] : Shared->Pristine) {
+    Parts.insert(Parts.end(), {Name, std::to_string(State.Permissions), State.Target});
+    if (State.Type == FileState::Regular)
+      Parts.push_back(keyOfFile((Shared->Movable.contains(Name) ? Where.Directory : Where.pristine()) / Name));
+    // What is too large to copy is too large to read.
+    else if (const FileState &Real = Shared->UserFiles.at(Name); Real.Type == FileState::Regular)
+      Parts.push_back(fmt::format("{} {}", Real.Size, Real.Modified));
+  }
+// These tell one terminal from another.
   static const llvm::Regex Incidental(
       "^(_|OLDPWD|PWD|SHLVL|STY|WINDOWID|(SSH|TERM|TMUX|XDG_SESSION)[A-Z_]*)=");
   std::set<std::string> Variables;
@@ -222,14 +249,16 @@ bool Workspace::isUserFile(const std::string &Name) const {
 }
 
 Error Workspace::activate(const Build &Which) {
-  const BuildTree *Tree = Which.Tree.get();
+  BuildTree *Tree = Which.Tree.get();
   if (!Tree || Tree->Owner != Shared)
     return fail("there is no such build to run: {}", Which.Failure);
   if (Shared->Active == Tree)
     return Error::success();
   AMP_CHECK(Shared->parkActive());
-  AMP_CHECK(moveFolder(Tree->parked(), root()));
+  AMP_CHECK(moveEntry(Tree->parked(), root()));
   Shared->Active = Tree;
+for (const std::string &Name : Tree->TakenBack)
+AMP_CHECK(Shared->fetch(Name, Tree->AsBuilt.at(Name)));
   // Those in the temporary folder have not moved with the tree.
   for (const Path &Binary : Which.Binaries)
     if (!isWithin(root(), Binary) && !isWithin(Tree->Folder, Binary))

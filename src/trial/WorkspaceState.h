@@ -21,6 +21,10 @@ struct Workspace::State {
   Expected<Exit> execute(ShellCommand What) const;
   /// Runs it with its compilers captured, into fresh records.
 Expected<Exit> executeCaptured(const std::string &Line, const BuildOptions &Wanted);
+/// Puts an entry of the pristine tree under the root.
+Error fetch(const std::string &Name, const FileState &Wanted) const;
+/// Moves the large files that are unchanged from the root to the pristine tree.
+Words takeBack() const;
 /// Moves the active build, if there is one, away from the root.
   Error parkActive();
   /// Fails if a command has written to the user's tree or beside the root.
@@ -34,7 +38,10 @@ Expected<Exit> executeCaptured(const std::string &Line, const BuildOptions &Want
   Snapshot UserFiles;
   /// What each build starts from.
   Snapshot Pristine;
-  /// The files that any build has written.
+  /// Its large files, of which there is one copy, in the active build or in the
+/// pristine tree. One that a command has changed is copied again.
+std::set<std::string> Movable;
+/// The files that any build has written.
   std::set<std::string> Generated;
   /// The compiles of the first build, which the others will repeat.
   std::vector<CompiledUnit> Compiles;
@@ -42,7 +49,7 @@ Expected<Exit> executeCaptured(const std::string &Line, const BuildOptions &Want
 std::optional<CrossBuilder> Cross;
 bool HasBuilt = false;
   unsigned BuildCount = 0;
-  const BuildTree *Active = nullptr;
+  BuildTree *Active = nullptr;
 };
 
 class BuildTree {
@@ -62,6 +69,8 @@ public:
   /// Empty for a plain build.
   std::string Stamp;
   Snapshot AsBuilt;
+/// While it is parked, the files that it has handed on.
+Words TakenBack;
 };
 
 /// Advice for a command that ran into our read-only mounts; mostly empty.

@@ -30,6 +30,9 @@ struct ShellCommand {
   uint64_t OutputLimit = uint64_t(1) << 30;
   /// Left out where the kernel gives us no private mount namespace.
   std::vector<Mount> Mounts;
+/// Without those mounts, the only places that it may write to, if any are named
+/// and the kernel has Landlock.
+std::vector<Path> Writable;
 };
 
 /// How a command ended.
@@ -49,6 +52,9 @@ struct Exit {
 /// Waits for the command, then kills whatever it left running. That also
 /// happens if this process dies first, even by SIGKILL.
 Expected<Exit> runCommand(const ShellCommand &What);
+
+bool canMount();
+bool canConfine();
 
 /// Quoted, so that a shell takes it as one word and as text.
 std::string shellWord(std::string_view Text);

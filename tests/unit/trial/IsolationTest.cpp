@@ -3,6 +3,7 @@
 
 #include "Project.h"
 
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace amp::test {
@@ -176,6 +177,55 @@ TEST_CASE("mounts, where there are any, stop what nothing else can") {
   Results Run =
       must(Space.run(must(Space.requireBuild()), {"./a.out >../keep"}));
   CHECK(contains(describeFailure(Run), "may only be read"));
+}
+
+TEST_CASE("without mounts, Landlock keeps commands from the neighbours") {
+  if (!canConfine()) {
+    WARN("this kernel has no Landlock");
+    return;
+  }
+  // The temporary folder itself has to stay open.
+  llvm::SmallString<64> Top;
+  REQUIRE(!llvm::sys::fs::createUniqueDirectory("/var/tmp/amp-test", Top));
+  Path Outer = Top.c_str();
+  auto Tidy = llvm::make_scope_exit([&] { remove_all(Outer); });
+  for (const auto &[Name, Text] : valueProject({{"../keep", "old"}}))
+    must(writeFile(Outer / "project" / Name, Text));
+  Workspace Space = workspaceFor(
+      Outer / "project",
+      "cc *.c && mkdir d && mv a.out d && mv d/a.out . && ! cp a.out ../keep",
+      /*UseMounts=*/false);
+  checkTunesValue(Space);
+  CHECK(must(readFile(Outer / "keep")) == "old");
+}
+
+TEST_CASE("large files are handed from build to build, and stay as they were") {
+  std::string Large(300000, 'x');
+  Nested Tree({{"data", Large}, {"made", Large}}, "true");
+  Workspace Space = workspaceFor(Tree.Directory, "cc *.c && echo 1 >> made");
+  Build First = must(Space.requireBuild());
+  Build Second = must(Space.requireBuild(ValueIsTwo));
+  std::string Inode = "./a.out > /dev/null; stat -c %i data";
+  CHECK(printedBy(Space, First, Inode) == printedBy(Space, Second, Inode));
+  for (const Build &Each : {First, Second, First, must(Space.requireBuild())})
+    CHECK(printedBy(Space, Each, "./a.out >> data; stat -c %s data made") ==
+          "300001\n300002\n");
+}
+
+TEST_CASE("data that is too large to copy is read where it is") {
+  if (!canMount()) {
+    WARN("this system gives no private mount namespace");
+    return;
+  }
+  Folder Tree(valueProject());
+  shell(Tree, "truncate -s 3G data && printf end >> data");
+  Workspace Space = workspaceFor(Tree.path(), "cc *.c");
+  Build Made = must(Space.requireBuild());
+  CHECK(printedBy(Space, Made, "./a.out; tail -c 3 data") == "1end");
+  CHECK(contains(describeFailure(must(Space.run(Made, {"./a.out > data"}))),
+                 "remove an old output first"));
+  CHECK(must(Space.run(Made, {"rm data; ./a.out > data"})).Streams["data"] == "1");
+  
 }
 
 TEST_CASE("a run of anything but the build is an error") {

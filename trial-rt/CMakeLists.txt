@@ -3,7 +3,7 @@
 set(CMAKE_C_FLAGS "")
 set(CMAKE_CXX_FLAGS "")
 add_library(amp-harness STATIC
-  Clock.c Printf.c Report.c Seeds.c Stamp.c Streams.cpp Timer.c
+  Clock.c Printf.c Report.c Sampler.c Seeds.c Stamp.c Streams.cpp Timer.c
   libc/clock.c libc/time.c libc/times.c)
 add_library(amp-hook MODULE Hook.c)
 foreach(Target amp-harness amp-hook)

@@ -25,6 +25,9 @@ AMP_HIDDEN void amp_harness_report_number(const char *Key, int64_t Value);
 int64_t amp_harness_read(clockid_t Clock);
 AMP_HIDDEN int64_t amp_harness_read_real(clockid_t Clock);
 
+/// Whether a call of the timed function is under way.
+bool amp_harness_is_timing(void);
+
 enum { AmpSecond = 1000000000, AmpWideSize = 40 };
 
 /// Spells a real with 17 digits, and a space on either side if asked.

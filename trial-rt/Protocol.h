@@ -19,6 +19,11 @@
 ///   unbuilt PATH  a program could not be built for the target; that says why
 #define AMP_REPORT_VARIABLE "AMP_TRIAL_REPORT"
 
+/// A file to which to append `ADDRESS MODULE` for each tick of the processor's
+/// time; if the second is set, only for those within the timed function.
+#define AMP_SAMPLES_VARIABLE "AMP_TRIAL_SAMPLES"
+#define AMP_SAMPLES_TIMED_VARIABLE "AMP_TRIAL_SAMPLES_TIMED"
+
 /// A file to which each program on a target appends its cost, as a line.
 #define AMP_COST_VARIABLE "AMP_COST"
 

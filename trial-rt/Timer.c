@@ -7,6 +7,8 @@ static _Atomic int Depth;
 static _Atomic int64_t Total;
 static _Atomic bool WasCalled;
 
+bool amp_harness_is_timing(void) { return Depth > 0; }
+
 int amp_timer_start(void) {
   if (Depth++ == 0) {
     WasCalled = true;

@@ -45,10 +45,16 @@ Json describe(const SpeedUp &Speed) {
     Entry.update({{"originalSeconds", Speed.OriginalSeconds},
                   {"seconds", Speed.Seconds},
                   {"repeats", Speed.Repeats}});
-if (Speed.Cost)
-Entry.update({{"originalCost", Speed.OriginalCost->Count}, {"cost", Speed.Cost->Count},
-{"originalCodeSize", Speed.OriginalCost->CodeSize}, {"codeSize", Speed.Cost->CodeSize}});
+  if (Speed.Cost)
+    Entry.update({{"originalCost", Speed.OriginalCost->Count},
+                  {"cost", Speed.Cost->Count},
+                  {"originalCodeSize", Speed.OriginalCost->CodeSize},
+                  {"codeSize", Speed.Cost->CodeSize}});
   return Entry;
+}
+
+Json describe(const TimeShare &Each) {
+  return {{"place", Each.Place}, {"share", Each.Share}};
 }
 
 Json describe(const Point &Each) {
@@ -125,8 +131,10 @@ std::string toJson(const Report &Found) {
       {{"goal", nameOf(Found.Aim, {"speed", "accuracy"})},
        {"tolerance", Found.Tolerance},
        {"timedFunction", orNull(Found.TimedFunction)},
-{"target", Found.Target.empty() ? "host" : Found.Target},
-{"costUnit", Found.Target.empty() ? "seconds" : Found.HasOwnCost ? "own" : "instructions"},
+       {"target", Found.Target.empty() ? "host" : Found.Target},
+       {"costUnit", Found.Target.empty() ? "seconds"
+                    : Found.HasOwnCost   ? "own"
+                                         : "instructions"},
        {"outcome", nameOf(Found.Result,
                           {"patched", "no-worthwhile-change", "goal-not-met"})},
        {"explanation", Found.Explanation},
@@ -138,6 +146,7 @@ std::string toJson(const Report &Found) {
        {"stayed", listOf(Found.Stayed)},
        {"toReview", listOf(Found.ToReview)},
        {"contributions", Found.Contributions},
+       {"timeLeft", listOf(Found.TimeLeft)},
        {"tradeOff", listOf(Found.TradeOff)},
        {"edits", Found.Edits},
        {"files", Found.Files},

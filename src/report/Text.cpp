@@ -31,10 +31,13 @@ std::string headlineOf(const Report &Found) {
   const auto &Speed =
       Found.Inputs.front().Versions[Found.Aim == Goal::Accuracy].Speed;
   std::string Where = Found.TimedFunction ? " in " + *Found.TimedFunction : "";
-std::string Gain =
-      Found.Target.empty() ? fmt::format("{:.2f}x the speed{}", Speed->Estimate, Where)
-: Found.HasOwnCost || Speed->Estimate < 1 ? fmt::format("{:.2f}x the speed{} on {}", Speed->Estimate, Where, Found.Target)
-: fmt::format("{:.2f}x fewer instructions{} on {}", Speed->Estimate, Where, Found.Target);
+  std::string Gain = Found.Target.empty() ? fmt::format("{:.2f}x the speed{}",
+                                                        Speed->Estimate, Where)
+                     : Found.HasOwnCost || Speed->Estimate < 1
+                         ? fmt::format("{:.2f}x the speed{} on {}",
+                                       Speed->Estimate, Where, Found.Target)
+                         : fmt::format("{:.2f}x fewer instructions{} on {}",
+                                       Speed->Estimate, Where, Found.Target);
   Standard += " on " + countOf(Found.Inputs.size(), "input");
   return Found.Aim == Goal::Speed
              ? fmt::format("Verified patch: {}, {}.", Gain, Standard)
@@ -76,14 +79,42 @@ std::string describe(const Measurement &Row) {
 
 /// Of the first version that was counted on a target.
 std::string describeCounts(const Report &Found, const InputReport &Input) {
-auto Grouped = [](double Count) { return Count == std::floor(Count) && Count < 1e18 ? fmt::to_string(fmt::group_digits(uint64_t(Count))) : fmt::to_string(Count); };
+  auto Grouped = [](double Count) {
+    return Count == std::floor(Count) && Count < 1e18
+               ? fmt::to_string(fmt::group_digits(uint64_t(Count)))
+               : fmt::to_string(Count);
+  };
   for (const auto &[Version, Judged, Speed] : Input.Versions)
     if (Speed && Speed->Cost)
-      return fmt::format("  {:<12}{} {} before, {} with {}\n  {:<12}{} bytes before, {} with {}\n",
-          "cost", Grouped(Speed->OriginalCost->Count), Found.HasOwnCost ? "units" : "instructions",
-          Grouped(Speed->Cost->Count), Version, "code",
-          Grouped(Speed->OriginalCost->CodeSize), Grouped(Speed->Cost->CodeSize), Version);
+      return fmt::format("  {:<12}{} {} before, {} with {}\n  {:<12}{} bytes "
+                         "before, {} with {}\n",
+                         "cost", Grouped(Speed->OriginalCost->Count),
+                         Found.HasOwnCost ? "units" : "instructions",
+                         Grouped(Speed->Cost->Count), Version, "code",
+                         Grouped(Speed->OriginalCost->CodeSize),
+                         Grouped(Speed->Cost->CodeSize), Version);
   return "";
+}
+
+std::string describeShares(const Report &Found) {
+  std::vector<std::string> Gains, Places;
+  for (const auto &[Strategy, Gain] : Found.Contributions)
+    Gains.push_back(fmt::format("{} {:.2f}x", Strategy, Gain));
+  double Left = 0;
+  for (const auto &[Place, Share] : Found.TimeLeft) {
+    Left += Share;
+    if (Places.size() < 4 && Share >= 0.02)
+      Places.push_back(plain(fmt::format("{} {:.0f}%", Place, 100 * Share)));
+  }
+  std::string Text;
+  if (!Gains.empty())
+    Text += fmt::format("What each strategy adds to the others: {}\n",
+                        llvm::join(Gains, ", "));
+  if (!Places.empty())
+    Text += fmt::format("Of the time that is left, {:.0f}% is in code that did "
+                        "not change: {}\n",
+                        100 * Left, llvm::join(Places, ", "));
+  return Text.empty() ? Text : Text + '\n';
 }
 
 std::string describeTradeOff(const std::vector<Point> &Points) {
@@ -101,9 +132,9 @@ std::string describeTradeOff(const std::vector<Point> &Points) {
 } // namespace
 
 std::string toText(const SpeedUp &Speed) {
-// A count is exact.
-if (Speed.Low == Speed.High && Speed.Low > 0)
-return fmt::format("{:.2f}x", Speed.Estimate);
+  // A count is exact.
+  if (Speed.Low == Speed.High && Speed.Low > 0)
+    return fmt::format("{:.2f}x", Speed.Estimate);
   if (Speed.Low == 0)
     return fmt::format("{:.2f}x (few repeats)", Speed.Estimate);
   return fmt::format("{:.2f}x ({:.2f} to {:.2f})", Speed.Estimate, Speed.Low,
@@ -140,24 +171,24 @@ std::string toText(const Report &Found, size_t MostRemarks) {
     Text += describeFields(Input, MostRemarks);
     for (const Measurement &Row : Input.Versions)
       Text += describe(Row);
-Text += describeCounts(Found, Input);
+    Text += describeCounts(Found, Input);
   }
   Text += '\n' + toText(fmt::format("Changed, by {} in {}",
                                     countOf(Found.Edits, "edit"),
                                     countOf(Found.Files, "file")),
                         Found.Changed, MostRemarks);
-  std::vector<std::string> Parts;
-  for (const auto &[Strategy, Gain] : Found.Contributions)
-    Parts.push_back(fmt::format("{} {:.2f}x", Strategy, Gain));
-  if (!Parts.empty())
-    Text += fmt::format("What each strategy adds to the others: {}\n\n",
-                        llvm::join(Parts, ", "));
+  Text += describeShares(Found);
   Text += toText("Stayed", Found.Stayed, MostRemarks);
   Text += toText("To review", Found.ToReview, MostRemarks);
   Text += describeTradeOff(Found.TradeOff);
-  return Text + fmt::format("{} in {:.0f} s. {}\n",
-                            countOf(Found.Builds, "build"), Found.Seconds,
-Found.Target.empty() ? "Ranges are 95% intervals." : Found.HasOwnCost ? "Each cost is what one run of yours reported." : "Counts are of executed instructions, not of cycles.");
+  return Text +
+         fmt::format(
+             "{} in {:.0f} s. {}\n", countOf(Found.Builds, "build"),
+             Found.Seconds,
+             Found.Target.empty() ? "Ranges are 95% intervals."
+             : Found.HasOwnCost
+                 ? "Each cost is what one run of yours reported."
+                 : "Counts are of executed instructions, not of cycles.");
 }
 
 } // namespace amp

@@ -1,33 +1,10 @@
 // Trials that need no build of their own: they run the original with some of
 // its sites switched to round, or to disturb their values.
 #include "Trials.h"
+#include "amp/model/Changed.h"
 #include "amp/search/Switches.h"
 
 namespace amp {
-
-namespace {
-
-/// Every site in the code that changes.
-Switches shakenIn(const Program &Before, const Program &After) {
-  std::set<Span> Rewritten;
-  for (const Rewrite &Each : After.Rewrites)
-    Rewritten.insert({Each.Where.File, Each.Where.Begin, Each.Where.End});
-  Switches Switched;
-  for (Id<Expr> Node : After.Exprs.ids()) {
-    const Expr &E = After.Exprs[Node];
-    if (E.LoadSite && (Node.Index >= Before.Exprs.size() ||
-                       E.Computed != Before.Exprs[Node].Computed ||
-                       E.Ty.Real != Before.Exprs[Node].Ty.Real ||
-                       E.Text != Before.Exprs[Node].Text ||
-                       llvm::any_of(Rewritten, [&](const Span &Each) {
-                         return Each.contains(E.At) || Each.contains(E.Whole);
-                       })))
-      Switched[E.LoadSite] = Switch::Shake;
-  }
-  return Switched;
-}
-
-} // namespace
 
 Switches switchesFor(const Program &Retyped) {
   Switches Switched;
@@ -78,8 +55,11 @@ Error Trials::requireEvidence(const Candidate &Winner) {
   if (Request.Aim == Goal::Accuracy ||
       llvm::any_of(Winner.Verdicts, std::mem_fn(&Verdict::sawDifference)))
     return Error::success();
-  Switches Shaken =
-      shakenIn(Original, AMP_TRY(applyChoices(Original, Winner.Chosen)));
+  Program After = AMP_TRY(applyChoices(Original, Winner.Chosen));
+  Switches Shaken;
+  for (Id<Expr> Node : changedNodes(Original, After))
+    if (SiteId Site = After.Exprs[Node].LoadSite)
+      Shaken[Site] = Switch::Shake;
   for (size_t Input = 0; Input < Inputs.size(); ++Input)
     if (AMP_TRY(runSwitched(Shaken, Input)).sawDifference())
       return Error::success();

@@ -48,6 +48,10 @@ public:
   /// Fails if it passed only because no result shows what it changes.
   Error requireEvidence(const Candidate &Winner);
 
+  /// Samples the first run of the patched program, which takes about so long.
+  Expected<std::vector<TimeShare>> timeLeftBy(const Candidate &Winner,
+                                              double Seconds);
+
   /// Equal for two candidates if they print the same, or fail alike.
   Expected<std::string> fingerprintOf(Candidate &Tried);
   /// Against the original; nothing for one that does not run through. One that

@@ -161,6 +161,9 @@ Expected<Tuned> tune(Workspace &Space, const TuneRequest &Request,
     Said.ToReview = findUnverified(Lab.Original, After, Lab.Seen);
     Said.Patch = AMP_TRY(makePatch(Done.Before, Done.After));
     Said.Contributions = Found.Contributions;
+    if (Found.Wanted == Direction::Faster)
+      Said.TimeLeft = AMP_TRY(Lab.timeLeftBy(
+          *Winner, Found.Finalists[*Found.Best].Speeds[0]->Seconds));
     Said.Edits = Winner->Edits.size();
     Said.Files = Done.After.size();
   } else {

@@ -35,12 +35,13 @@ Words harnessArguments(const Path &Library, const Path &Compiler,
   // Static libraries that the driver adds after ours need the wrappers too, so
   // those are asked for by name.
   std::string Options = "-Wl,-u,amp_harness_stamp,-u,__wrap_printf,"
-                        "-u,__wrap_clock_gettime";
+                        "-u,__wrap_clock_gettime,-u,amp_harness_sample";
   if (isCxxDriver(Compiler) && !Line.has("-stdlib=libc++") &&
       (Line.has("-static") || Line.has("-static-pie") ||
        Line.has("-static-libstdc++")))
     Options += ",-u,__wrap__ZNSolsEd";
-  for (const char *Symbol : llvm::concat<const char *const>(Wrapped, WrappedSeeds, WrappedStreams))
+  for (const char *Symbol :
+       llvm::concat<const char *const>(Wrapped, WrappedSeeds, WrappedStreams))
     Options += fmt::format(",--wrap={}", Symbol);
   return {Options, Library};
 }

@@ -37,6 +37,12 @@ struct Point {
   bool IsDelivered = false;
 };
 
+/// A function of the project, or a library, that the patch leaves alone.
+struct TimeShare {
+  std::string Place;
+  double Share = 0; ///< Of the patched program's time.
+};
+
 enum class Outcome : uint8_t { Patched, NoWorthwhileChange, GoalNotMet };
 
 struct Report {
@@ -44,10 +50,10 @@ struct Report {
   double Tolerance = 0;
   std::optional<std::string> TimedFunction;
   /// Empty for the host.
-std::string Target;
-/// The user's own commands report the cost, in a unit that we do not know.
-bool HasOwnCost = false;
-Outcome Result = Outcome::NoWorthwhileChange;
+  std::string Target;
+  /// The user's own commands report the cost, in a unit that we do not know.
+  bool HasOwnCost = false;
+  Outcome Result = Outcome::NoWorthwhileChange;
   /// Why there is no patch, if there is none.
   std::string Explanation;
   /// For tuned sources, which are judged against their first original: the
@@ -63,6 +69,8 @@ Outcome Result = Outcome::NoWorthwhileChange;
   std::vector<Remark> ToReview;
   /// By strategy, the patch's speed over that of the same without it.
   std::map<std::string, double> Contributions;
+  /// The largest first.
+  std::vector<TimeShare> TimeLeft;
   std::vector<Point> TradeOff;
   std::string Patch;
   size_t Edits = 0;

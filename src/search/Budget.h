@@ -16,6 +16,8 @@ public:
   /// The seconds of a clean build, of the `--run` inputs, and of all inputs.
   struct Costs {
     double Build = 0, Runs = 0, Inputs = 0;
+    /// On a target, one run takes the place of all rounds of timing.
+    bool IsCounted = false;
   };
 
   Budget(Clock::time_point Start, std::optional<double> Given, Costs Known)
@@ -25,15 +27,17 @@ public:
   /// search that has found nothing so far gives up sooner.
   bool allows(unsigned TrialsSoFar, bool HasFound) const {
     constexpr unsigned FewestTrials = 8;
-    double Finishing = HasFound ? 4 * Known.Build + 24 * Known.Inputs + 6
-                                : 12 * Known.Inputs + 2;
+    double Finishing = Known.IsCounted ? 4 * Known.Build + 8 * Known.Inputs + 1
+                       : HasFound      ? 4 * Known.Build + 24 * Known.Inputs + 6
+                                       : 12 * Known.Inputs + 2;
     return TrialsSoFar < (Given ? 1 : FewestTrials) ||
            elapsed() + Finishing < limit(HasFound);
   }
 
   /// Whether two more programs can be timed, even if nothing comes of it.
   bool hasTimeToSpare() const {
-    return elapsed() + 3 * MinRepeats * Known.Runs + 3 < limit(false);
+    return Known.IsCounted ||
+           elapsed() + 3 * MinRepeats * Known.Runs + 3 < limit(false);
   }
 
   double elapsed() const {

@@ -126,7 +126,9 @@ std::vector<const Finalist *> frontierOf(const Searched &Found, size_t Runs) {
 }
 
 Budget::Costs costsOf(const Trials &Lab, size_t Runs) {
-  Budget::Costs Known{Lab.BuildSeconds};
+  Budget::Costs Known{.Build = Lab.BuildSeconds,
+                      .IsCounted =
+                          Lab.Inputs.front().Original.Machine != nullptr};
   for (auto [Position, Base] : llvm::enumerate(Lab.Inputs)) {
     Known.Inputs += Base.Seconds;
     Known.Runs += Position < Runs ? Base.Seconds : 0;

@@ -29,14 +29,20 @@ AMP_OP_INLINE amp_u_NN amp_fraction_NN(amp_u_NN x) {
   return x << (AMP_SPARE_NN + 1);
 }
 
-/* Adds m, in the scale of the fraction, to the magnitude of x. */
-AMP_OP_INLINE struct amp_draft_NN amp_grow_NN(amp_u_NN x, amp_u_NN m) {
+/* Adds m, in the scale of the fraction, to the magnitude of x. `is_full` says
+   that m may be within half a last place of overflowing. */
+AMP_OP_INLINE struct amp_draft_NN amp_grow_NN(amp_u_NN x, amp_u_NN m,
+                                              int is_full) {
   const amp_u_NN half = (amp_u_NN)(AMP_OP_DIRECTED ? 0 : 1 << AMP_SPARE_NN);
-  amp_u_NN sum = amp_fraction_NN(x) + m;
-  amp_u_NN base = amp_from_head_NN(amp_binade_NN(x));
-  if (sum + half < m)
-    return amp_move_NN(base + AMP_HIDDEN_NN, sum, AMP_SPARE_NN + 2, 0);
-  return amp_move_NN(base, sum, AMP_SPARE_NN + 1, 0);
+  amp_u_NN raised = m + half, sum = amp_fraction_NN(x) + raised;
+  struct amp_draft_NN draft;
+  if (sum < raised ||
+      (is_full && AMP_OP_RARE(amp_head_NN(raised) < amp_head_NN(m))))
+    return amp_move_NN(amp_binade_NN(x) + AMP_PLACED_NN(1), sum - half,
+                       AMP_SPARE_NN + 2);
+  draft = amp_move_NN(0, m, AMP_SPARE_NN + 1);
+  draft.bits += x;
+  return draft;
 }
 
 /* Takes it away, unless that costs more than one bit of the exponent. */
@@ -44,10 +50,10 @@ AMP_OP_INLINE int amp_shrink_NN(amp_u_NN x, amp_u_NN m,
                                 struct amp_draft_NN *draft) {
   amp_u_NN fraction = amp_fraction_NN(x);
   if (m <= fraction)
-    *draft = amp_move_NN(x, m, AMP_SPARE_NN + 1, 1);
+    *draft = amp_move_back_NN(x, m, AMP_SPARE_NN + 1);
   else if (!amp_top_bit_NN(m - fraction))
-    *draft = amp_move_NN(amp_from_head_NN(amp_binade_NN(x)), m - fraction,
-                         AMP_SPARE_NN, 1);
+    *draft = amp_move_back_NN(amp_from_head_NN(amp_binade_NN(x)), m - fraction,
+                              AMP_SPARE_NN);
   else
     return 0;
   return 1;
@@ -61,15 +67,15 @@ AMP_OP_INLINE amp_u_NN amp_nudge_NN(amp_u_NN x, int is_nonzero, int back) {
 
 /* Encodes m, which is exact, not 0, and in the scale of x's fraction. */
 AMP_OP_INLINE amp_u_NN amp_cancelled_NN(amp_u_NN x, amp_u_NN m) {
-  amp_u32 base = amp_binade_NN(x) - AMP_FIELD_NN(2);
-  m = amp_normalize_NN(m, &base, AMP_FIELD_NN(1));
-  return amp_from_head_NN(base) + (m >> AMP_SPARE_NN);
+  amp_u32 base = amp_binade_NN(x) - AMP_PLACED_NN(2);
+  m = amp_normalize_NN(m, &base, AMP_PLACED_NN(1));
+  return amp_add_head_NN(m >> AMP_SPARE_NN, base);
 }
 
 /* |x| + |y| with the sign of x, where both have one exponent. */
 AMP_OP_INLINE amp_u_NN amp_level_sum_NN(amp_u_NN x, amp_u_NN y) {
   amp_u_NN twice = x + (y ^ ((x ^ y) & AMP_SIGN_NN));
-  return amp_round_NN((x & AMP_SIGN_NN) + AMP_HIDDEN_NN, twice, 1, 0);
+  return amp_round_NN(amp_sign_NN(x) + AMP_PLACED_NN(1), twice, 1, 0);
 }
 
 /* |x| - |y| with the sign of x, where both have one exponent. */
@@ -111,7 +117,7 @@ AMP_OP_INLINE int amp_is_ordinary_NN(amp_u32 field) {
 
 AMP_OP_INLINE amp_u_NN amp_far_sum_NN(struct amp_terms_NN terms) {
   amp_u_NN m = terms.little >> terms.shift;
-  return amp_settle_NN(amp_grow_NN(terms.big, m),
+  return amp_settle_NN(amp_grow_NN(terms.big, m, 1),
                        m << terms.shift != terms.little, 0);
 }
 
@@ -148,17 +154,20 @@ AMP_OP_INLINE REAL amp_sub_SFX(REAL x, REAL y) {
   return amp_add_SFX(x, amp_real_NN(amp_bits_NN(y) ^ AMP_SIGN_NN));
 }
 
-/* x + y, fast if neither is negative. A sign bit makes a field too large for
-   the short path. */
+/* x + y, fast if neither is negative. */
 AMP_OP_INLINE REAL amp_addnn_SFX(REAL x, REAL y) {
   amp_u_NN a = amp_bits_NN(x), b = amp_bits_NN(y);
-  return amp_real_NN(amp_sum_NN(a, b, amp_binade_NN(a), amp_binade_NN(b), 0));
+  return amp_real_NN(
+      amp_sum_NN(a, b, amp_positive_field_NN(a), amp_positive_field_NN(b), 0));
 }
 
 /* x + y and x - y. One of them adds the magnitudes and the other subtracts
    them; only to nearest can the signs be sorted out afterwards. */
 AMP_OP_INLINE void amp_addsub_SFX(REAL x, REAL y, REAL *sum, REAL *difference) {
-  amp_u_NN a = amp_bits_NN(x), b = amp_bits_NN(y), grown, shrunk, flip = 0;
+  amp_u_NN a = amp_bits_NN(x), b = amp_bits_NN(y), grown, shrunk;
+  /* The sign bit if y is the big one, as then x - y is -(y - x). */
+  amp_u_NN flip =
+      amp_from_head_NN((amp_field_NN(a) - amp_field_NN(b)) & 0x80000000u);
   struct amp_terms_NN terms =
       amp_order_NN(a, b, amp_field_NN(a), amp_field_NN(b));
   if (AMP_OP_DIRECTED) {
@@ -171,8 +180,7 @@ AMP_OP_INLINE void amp_addsub_SFX(REAL x, REAL y, REAL *sum, REAL *difference) {
     *difference = amp_real_NN(amp_add_rare_NN(a, b ^ AMP_SIGN_NN));
     return;
   }
-  if (amp_field_NN(a) < amp_field_NN(b))
-    flip = AMP_SIGN_NN;
+
   if (terms.shift < WORD_BITS) {
     grown = amp_far_sum_NN(terms);
     shrunk = amp_far_difference_NN(terms);
@@ -183,7 +191,8 @@ AMP_OP_INLINE void amp_addsub_SFX(REAL x, REAL y, REAL *sum, REAL *difference) {
     grown = shrunk = terms.big;
   }
   if (amp_top_bit_NN(a ^ b))
-    *sum = amp_real_NN(shrunk), *difference = amp_real_NN(grown ^ flip);
+    *sum = amp_real_NN(amp_opaque_NN(shrunk)),
+    *difference = amp_real_NN(grown ^ flip);
   else
     *sum = amp_real_NN(grown), *difference = amp_real_NN(shrunk ^ flip);
 }

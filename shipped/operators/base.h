@@ -51,6 +51,16 @@ AMP_OP_INLINE int amp_op_away(int negative) {
 #endif
 #endif
 
+/* Arm shifts an operand for free, and has few registers for constants, so
+   there an exponent is best taken out of its word. */
+#ifndef AMP_OP_EXTRACTS_FIELDS
+#ifdef __arm__
+#define AMP_OP_EXTRACTS_FIELDS 1
+#else
+#define AMP_OP_EXTRACTS_FIELDS 0
+#endif
+#endif
+
 /* The upper half of a * b. */
 AMP_OP_INLINE amp_u32 amp_high32(amp_u32 a, amp_u32 b) {
 #if AMP_OP_HAS_WIDE_MULTIPLY

@@ -8,8 +8,8 @@ AMP_OP_SHARED amp_u64 amp_op_widen_any(amp_u32 x) {
     return amp_is_nan32(x) ? AMP_NAN64
                            : amp_from_head64(amp_sign32(x)) | AMP_INFINITY64;
   a = amp_unpack32(x);
-  return amp_from_head64(amp_sign32(x) + AMP_FIELD64(a.exponent + AMP_BIAS64 -
-                                                     AMP_BIAS32 - 1)) +
+  return amp_from_head64(amp_sign32(x) + AMP_PLACED64(a.exponent + AMP_BIAS64 -
+                                                      AMP_BIAS32 - 1)) +
          ((amp_u64)a.m << (32 - AMP_SPARE64));
 }
 
@@ -17,8 +17,9 @@ AMP_OP_INLINE double amp_f32_to_f64(float x) {
   amp_u32 a = amp_bits32(x);
   /* The shift spreads the sign over the new bits of the exponent. */
   amp_u32 head = ((amp_u32)((amp_i32)a >> 3) & 0x8fffffffu) +
-                 AMP_FIELD64(AMP_BIAS64 - AMP_BIAS32);
-  if (AMP_OP_RARE(!amp_is_normal32(amp_field32(a))))
+                 AMP_PLACED64(AMP_BIAS64 - AMP_BIAS32);
+  if (AMP_OP_RARE(((a + AMP_PLACED32(1)) & AMP_PLACED32(AMP_MAX_EXPONENT32)) ==
+                  0))
     return amp_real64(amp_is_zero32(a) ? amp_from_head64(a)
                                        : amp_op_widen_any(a));
   return amp_real64(amp_from_head64(head) | a << 29);
@@ -34,12 +35,17 @@ AMP_OP_SHARED amp_u32 amp_op_narrow_any(amp_u64 x) {
 }
 
 AMP_OP_INLINE float amp_f64_to_f32(double x) {
+  const int rebias = AMP_BIAS64 - AMP_BIAS32;
   amp_u64 a = amp_bits64(x);
-  /* The head without its sign, with the bias of binary32 and one less. */
-  amp_u32 head =
-      (amp_head64(a) << 1) - 2 * AMP_FIELD64(AMP_BIAS64 - AMP_BIAS32 + 1);
-  if (AMP_OP_RARE(head >= 2 * AMP_FIELD64(AMP_MAX_EXPONENT32)))
+  amp_u32 dropped = (amp_u32)a << 3;
+  struct amp_draft32 draft;
+  if (AMP_OP_RARE(!amp_within64(amp_field64(a), rebias + 1,
+                                rebias + AMP_MAX_EXPONENT32)))
     return amp_real32(amp_is_zero64(a) ? amp_head64(a) : amp_op_narrow_any(a));
-  return amp_real32(amp_round32(amp_sign64(a) + (head << 2) + AMP_HIDDEN32,
-                                (amp_u32)a >> 1, 28, (int)(a & 1)));
+  /* The shift cuts off the sign and the exponent's upper bits. */
+  draft.bits = (amp_u32)(a >> 29) - AMP_PLACED32(rebias) + amp_sign64(a);
+  draft.rest = dropped;
+  if (!AMP_OP_DIRECTED)
+    draft.bits += dropped >> 31, draft.rest ^= 0x80000000u;
+  return amp_real32(amp_settle32(draft, 0, 0));
 }

@@ -36,7 +36,7 @@ AMP_OP_INLINE struct amp_digits_NN amp_quotient_NN(amp_u_NN a, amp_u_NN b) {
 
 AMP_OP_INLINE amp_u_NN amp_round_digits_NN(amp_u32 base,
                                            struct amp_digits_NN digits) {
-  return amp_round_NN(amp_from_head_NN(base), digits.value, 1,
+  return amp_round_NN(base, digits.value, 1,
                       !AMP_OP_DIRECTED || digits.remainder != 0);
 }
 
@@ -71,8 +71,9 @@ AMP_OP_INLINE REAL amp_div_SFX(REAL x, REAL y) {
                            : amp_div_any_NN(a, b));
   if (a_m < b_m)
     base -= AMP_FIELD_NN(1);
-  return amp_real_NN(amp_round_digits_NN(base + amp_sign_NN(a ^ b),
-                                         amp_quotient_NN(a_m, b_m)));
+  return amp_real_NN(
+      amp_round_digits_NN(amp_place_field_NN(base) + amp_sign_NN(a ^ b),
+                          amp_quotient_NN(a_m, b_m)));
 }
 
 /* The root of a positive number with this significand and biased exponent. */
@@ -93,7 +94,7 @@ AMP_OP_INLINE amp_u_NN amp_root_NN(amp_u_NN m, amp_i32 exponent) {
   while (r.remainder > r.value << 1)
     r.remainder -= (r.value << 1) + 1, r.value += 1;
   return amp_round_digits_NN(
-      AMP_FIELD_NN((amp_u32)(exponent + AMP_BIAS_NN - 2) >> 1), r);
+      AMP_PLACED_NN((amp_u32)(exponent + AMP_BIAS_NN - 2) >> 1), r);
 }
 
 AMP_OP_SHARED amp_u_NN amp_sqrt_any_NN(amp_u_NN x) {
@@ -106,7 +107,7 @@ AMP_OP_SHARED amp_u_NN amp_sqrt_any_NN(amp_u_NN x) {
 
 AMP_OP_INLINE REAL amp_sqrt_SFX(REAL x) {
   amp_u_NN a = amp_bits_NN(x);
-  amp_u32 exponent = amp_head_NN(a) >> AMP_FIELD_SHIFT_NN;
+  amp_u32 exponent = amp_head_NN(a) >> AMP_PLACE_NN;
   if (AMP_OP_RARE(exponent - 1 >= AMP_MAX_EXPONENT_NN))
     return amp_real_NN(amp_is_zero_NN(a) ? a : amp_sqrt_any_NN(a));
   return amp_real_NN(amp_root_NN(amp_significand_NN(a), (amp_i32)exponent));

@@ -18,7 +18,7 @@ AMP_OP_INLINE amp_u32 amp_op_reciprocal(amp_u32 a) {
   return r + amp_high32(r, ~amp_high32(a, r) << 1) - 2;
 }
 
-/* For a in [2^30, 2^32): at most 2^47 / sqrt(a + 1), and within 2^-26 of
+/* For a in [2^30, 2^32): at most 2^47 / sqrt(a + 1), and within 2^-25 of
    2^47 / sqrt(a) in relative terms. */
 AMP_OP_INLINE amp_u32 amp_op_inverse_root(amp_u32 a) {
   /* The minimax parabola on [1, 2], and Newton steps of 16 and 32 bits. */

@@ -9,10 +9,10 @@ struct amp_wide_NN {
   amp_i32 exponent; /* The sum of the factors'. */
 };
 
-/* Of finite factors other than 0. The top bit is left free for a carry. */
-AMP_OP_INLINE struct amp_wide_NN amp_wide_product_NN(amp_u_NN x, amp_u_NN y) {
+/* The top bit is left free for a carry. */
+AMP_OP_INLINE struct amp_wide_NN amp_wide_product_NN(struct amp_unpacked_NN a,
+                                                     struct amp_unpacked_NN b) {
   struct amp_wide_NN product;
-  struct amp_unpacked_NN a = amp_unpack_NN(x), b = amp_unpack_NN(y);
   product.high = amp_high_NN(a.m >> 1, b.m);
   product.low = (a.m >> 1) * b.m;
   product.exponent = a.exponent + b.exponent;
@@ -55,31 +55,26 @@ AMP_OP_SHARED amp_u_NN amp_dp2_special_NN(amp_u_NN x, amp_u_NN y, amp_u_NN z,
   return amp_add_any_NN(first, second);
 }
 
-AMP_OP_INLINE int amp_is_special_NN(amp_u_NN x) {
-  return (x << 1) - (amp_u_NN)1 >= (AMP_INFINITY_NN << 1) - (amp_u_NN)1;
-}
-
-AMP_OP_SHARED amp_u_NN amp_dp2_any_NN(amp_u_NN x, amp_u_NN y, amp_u_NN z,
-                                      amp_u_NN t) {
-  struct amp_wide_NN big, little;
-  amp_u32 sign = amp_sign_NN(x ^ y), lowered = 0;
-  if (AMP_OP_RARE(amp_is_special_NN(x) || amp_is_special_NN(y) ||
-                  amp_is_special_NN(z) || amp_is_special_NN(t)))
-    return amp_dp2_special_NN(x, y, z, t);
-  big = amp_wide_product_NN(x, y);
-  little = amp_wide_product_NN(z, t);
+AMP_OP_INLINE amp_u_NN amp_add_wide_NN(struct amp_wide_NN big, amp_u32 sign,
+                                       struct amp_wide_NN little,
+                                       amp_u32 other_sign) {
+  int back = sign != other_sign;
+  amp_u32 lowered = 0;
   if (big.exponent < little.exponent) {
     struct amp_wide_NN first = big;
-    big = little, little = first, sign = amp_sign_NN(z ^ t);
+    big = little, little = first, sign = other_sign;
   }
   little = amp_wide_shift_NN(little, (amp_u32)(big.exponent - little.exponent));
-  if (amp_top_bit_NN(x ^ y ^ z ^ t))
-    little = amp_wide_negate_NN(little);
-  big.low += little.low;
-  big.high += little.high + (amp_u_NN)(big.low < little.low);
-  if (amp_top_bit_NN((x ^ y ^ z ^ t) & big.high))
-    big = amp_wide_negate_NN(big), sign ^= 0x80000000u;
-  if (big.high == 0) {
+  if (back) {
+    big.high -= little.high + (amp_u_NN)(big.low < little.low);
+    big.low -= little.low;
+    if (amp_top_bit_NN(big.high))
+      big = amp_wide_negate_NN(big), sign ^= 0x80000000u;
+  } else {
+    big.low += little.low;
+    big.high += little.high + (amp_u_NN)(big.low < little.low);
+  }
+  if (AMP_OP_RARE(big.high == 0)) {
     if (big.low == 0)
       return amp_zero_sum_NN(0, AMP_SIGN_NN);
     big.high = big.low, big.low = 0, big.exponent -= WORD_BITS;
@@ -89,4 +84,27 @@ AMP_OP_SHARED amp_u_NN amp_dp2_any_NN(amp_u_NN x, amp_u_NN y, amp_u_NN z,
               (amp_u_NN)(big.low << -lowered != 0);
   return amp_pack_NN(sign, big.exponent + (amp_i32)lowered - AMP_BIAS_NN + 2,
                      big.high);
+}
+
+AMP_OP_INLINE int amp_is_special_NN(amp_u_NN x) {
+  return amp_is_zero_NN(x) || !amp_is_finite_NN(x);
+}
+
+AMP_OP_SHARED amp_u_NN amp_dp2_any_NN(amp_u_NN x, amp_u_NN y, amp_u_NN z,
+                                      amp_u_NN t) {
+  struct amp_wide_NN p, q;
+  if (AMP_OP_RARE(!amp_is_normal_NN(amp_field_NN(x)) ||
+                  !amp_is_normal_NN(amp_field_NN(y)) ||
+                  !amp_is_normal_NN(amp_field_NN(z)) ||
+                  !amp_is_normal_NN(amp_field_NN(t)))) {
+    if (amp_is_special_NN(x) || amp_is_special_NN(y) || amp_is_special_NN(z) ||
+        amp_is_special_NN(t))
+      return amp_dp2_special_NN(x, y, z, t);
+    p = amp_wide_product_NN(amp_unpack_NN(x), amp_unpack_NN(y));
+    q = amp_wide_product_NN(amp_unpack_NN(z), amp_unpack_NN(t));
+  } else {
+    p = amp_wide_product_NN(amp_unpack_normal_NN(x), amp_unpack_normal_NN(y));
+    q = amp_wide_product_NN(amp_unpack_normal_NN(z), amp_unpack_normal_NN(t));
+  }
+  return amp_add_wide_NN(p, amp_sign_NN(x ^ y), q, amp_sign_NN(z ^ t));
 }

@@ -13,10 +13,12 @@
 #define AMP_ONE_NN ((amp_u_NN)AMP_BIAS_NN * AMP_HIDDEN_NN)
 #define AMP_INFINITY_NN (AMP_SIGN_NN - AMP_HIDDEN_NN)
 #define AMP_NAN_NN (AMP_INFINITY_NN | AMP_HIDDEN_NN >> 1)
-/* A field is a biased exponent, left at its place in the head. */
-#define AMP_FIELD_SHIFT_NN (31 - AMP_SPARE_NN)
+/* A biased exponent at its place in the head. */
+#define AMP_PLACE_NN (31 - AMP_SPARE_NN)
+#define AMP_PLACED_NN(exponent) ((amp_u32)(exponent) << AMP_PLACE_NN)
+/* A field is one in the form that is cheapest to get, with room for a sum. */
+#define AMP_FIELD_SHIFT_NN (AMP_OP_EXTRACTS_FIELDS ? 0 : AMP_PLACE_NN)
 #define AMP_FIELD_NN(exponent) ((amp_u32)(exponent) << AMP_FIELD_SHIFT_NN)
-#define AMP_FULL_FIELD_NN AMP_FIELD_NN(AMP_MAX_EXPONENT_NN + 1)
 
 AMP_OP_INLINE amp_u_NN amp_bits_NN(REAL x) {
   amp_u_NN bits;
@@ -26,26 +28,58 @@ AMP_OP_INLINE amp_u_NN amp_bits_NN(REAL x) {
 
 AMP_OP_INLINE REAL amp_real_NN(amp_u_NN bits) {
   REAL x;
+#ifdef __ARMEL__
+  /* Or gcc passes a result of two registers through the stack. */
+  if (WORD_BITS > 32) {
+    union {
+      amp_u32 halves[2];
+      REAL whole;
+    } pair = {{(amp_u32)bits, amp_head_NN(bits)}};
+    return pair.whole;
+  }
+#endif
   __builtin_memcpy(&x, &bits, sizeof x);
   return x;
 }
 
+AMP_OP_INLINE amp_u32 amp_exponent_NN(amp_u_NN x) {
+#ifdef __thumb2__
+  return amp_head_NN(x) >> AMP_PLACE_NN & (AMP_MAX_EXPONENT_NN + 1);
+#else
+  return amp_head_NN(x) << 1 >> (AMP_PLACE_NN + 1);
+#endif
+}
+
 AMP_OP_INLINE amp_u32 amp_field_NN(amp_u_NN x) {
-  return amp_head_NN(x) & AMP_FULL_FIELD_NN;
+  return AMP_OP_EXTRACTS_FIELDS ? amp_exponent_NN(x)
+                                : amp_head_NN(x) & amp_head_NN(AMP_INFINITY_NN);
+}
+
+/* Too large for any range of fields if x is negative. */
+AMP_OP_INLINE amp_u32 amp_positive_field_NN(amp_u_NN x) {
+  return AMP_FIELD_NN(amp_head_NN(x) >> AMP_PLACE_NN);
+}
+
+AMP_OP_INLINE amp_u32 amp_place_field_NN(amp_u32 field) {
+  return field << (AMP_PLACE_NN - AMP_FIELD_SHIFT_NN);
 }
 
 AMP_OP_INLINE amp_u32 amp_sign_NN(amp_u_NN x) {
   return amp_head_NN(x) & 0x80000000u;
 }
 
-/* The sign and the field. */
+/* The sign and the exponent. */
 AMP_OP_INLINE amp_u32 amp_binade_NN(amp_u_NN x) {
-  return amp_head_NN(x) & ~(AMP_FIELD_NN(1) - 1);
+  return amp_head_NN(x) & ~(AMP_PLACED_NN(1) - 1);
 }
 
 /* Of a normal number, starting at the word's top. */
 AMP_OP_INLINE amp_u_NN amp_significand_NN(amp_u_NN x) {
-  return x << AMP_SPARE_NN | AMP_SIGN_NN;
+  amp_u32 hidden = 0x80000000u;
+#ifdef __thumb2__
+  __asm__("" : "+r"(hidden)); /* With it in a register, the shift is free. */
+#endif
+  return x << AMP_SPARE_NN | amp_from_head_NN(hidden);
 }
 
 /* Whether the exponent is in [least, most]. */
@@ -57,10 +91,12 @@ AMP_OP_INLINE int amp_is_normal_NN(amp_u32 field) {
   return amp_within_NN(field, 1, AMP_MAX_EXPONENT_NN);
 }
 
-AMP_OP_INLINE int amp_is_zero_NN(amp_u_NN x) { return x << 1 == 0; }
+AMP_OP_INLINE int amp_is_zero_NN(amp_u_NN x) {
+  return (amp_head_NN(x) << 1 | (WORD_BITS > 32 ? (amp_u32)x : 0)) == 0;
+}
 
 AMP_OP_INLINE int amp_is_finite_NN(amp_u_NN x) {
-  return amp_field_NN(x) != AMP_FULL_FIELD_NN;
+  return amp_field_NN(x) != AMP_FIELD_NN(AMP_MAX_EXPONENT_NN + 1);
 }
 
 AMP_OP_INLINE int amp_is_nan_NN(amp_u_NN x) {
@@ -79,15 +115,23 @@ struct amp_draft_NN {
   amp_u32 rest;
 };
 
-/* Moves the encoding `base` by m / 2^guard last places, away from zero or
-   `back` to it. Half a place more must not overflow m. */
-AMP_OP_INLINE struct amp_draft_NN amp_move_NN(amp_u_NN base, amp_u_NN m,
-                                              int guard, int back) {
+/* Adds m / 2^guard last places to the encoding with this head. Half a place
+   more must not overflow m. */
+AMP_OP_INLINE struct amp_draft_NN amp_move_NN(amp_u32 base, amp_u_NN m,
+                                              int guard) {
   struct amp_draft_NN draft;
   if (!AMP_OP_DIRECTED)
     m += (amp_u_NN)1 << (guard - 1);
-  draft.bits = back ? base - (m >> guard) : base + (m >> guard);
-  draft.rest = (amp_u32)m & (((amp_u32)1 << guard) - 1);
+  draft.bits = amp_add_head_NN(m >> guard, base);
+  draft.rest = (amp_u32)m << (32 - guard);
+  return draft;
+}
+
+/* Takes them from an encoding, which goes `back` towards zero. */
+AMP_OP_INLINE struct amp_draft_NN amp_move_back_NN(amp_u_NN base, amp_u_NN m,
+                                                   int guard) {
+  struct amp_draft_NN draft = amp_move_NN(0, m, guard);
+  draft.bits = base - draft.bits;
   return draft;
 }
 
@@ -104,9 +148,9 @@ AMP_OP_INLINE amp_u_NN amp_settle_NN(struct amp_draft_NN draft, int lost,
   return bits;
 }
 
-AMP_OP_INLINE amp_u_NN amp_round_NN(amp_u_NN base, amp_u_NN m, int guard,
+AMP_OP_INLINE amp_u_NN amp_round_NN(amp_u32 base, amp_u_NN m, int guard,
                                     int lost) {
-  return amp_settle_NN(amp_move_NN(base, m, guard, 0), lost, 0);
+  return amp_settle_NN(amp_move_NN(base, m, guard), lost, 0);
 }
 
 /* A finite number other than 0, with no limit on its biased exponent. The top
@@ -116,13 +160,19 @@ struct amp_unpacked_NN {
   amp_i32 exponent;
 };
 
+AMP_OP_INLINE struct amp_unpacked_NN amp_unpack_normal_NN(amp_u_NN x) {
+  struct amp_unpacked_NN number = {amp_significand_NN(x),
+                                   (amp_i32)amp_exponent_NN(x)};
+  return number;
+}
+
 AMP_OP_SHARED struct amp_unpacked_NN amp_unpack_NN(amp_u_NN x) {
-  struct amp_unpacked_NN number;
-  amp_u32 exponent = amp_field_NN(x) >> AMP_FIELD_SHIFT_NN;
-  number.m = exponent != 0
-                 ? amp_significand_NN(x)
-                 : amp_normalize_NN(x << (AMP_SPARE_NN + 1), &exponent, 1);
-  number.exponent = (amp_i32)exponent;
+  struct amp_unpacked_NN number = amp_unpack_normal_NN(x);
+  if (number.exponent == 0) {
+    amp_u32 lowered = 0;
+    number.m = amp_normalize_NN(x << (AMP_SPARE_NN + 1), &lowered, 1);
+    number.exponent = (amp_i32)lowered;
+  }
   return number;
 }
 
@@ -137,9 +187,8 @@ AMP_OP_SHARED amp_u_NN amp_pack_NN(amp_u32 sign, amp_i32 exponent, amp_u_NN m) {
     m = amp_shift_sticky_NN(m, (amp_u32)(1 - exponent));
     exponent = 1;
   }
-  return amp_round_NN(amp_from_head_NN(sign + AMP_FIELD_NN(exponent - 1)) +
-                          (m >> AMP_SPARE_NN),
-                      m & (((amp_u_NN)1 << AMP_SPARE_NN) - 1), AMP_SPARE_NN, 0);
+  return amp_round_NN(sign + AMP_PLACED_NN(exponent - 1), m >> 1,
+                      AMP_SPARE_NN - 1, (int)(m & 1));
 }
 
 /* The same for any m but 0. */

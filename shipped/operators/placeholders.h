@@ -16,6 +16,7 @@
 #define ONE_OVER_TWO_PI 0, 0, 0, 0, 0, 0, 0, 0
 
 #define amp_u_NN amp_u32
+#define amp_i_NN amp_i32
 #define amp_high_NN amp_high32
 #define amp_u_II amp_u32
 #define amp_i_II amp_i32

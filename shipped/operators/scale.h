@@ -16,7 +16,7 @@ AMP_OP_SHARED amp_u_NN amp_scale_any_NN(amp_u_NN x, int n) {
 AMP_OP_INLINE REAL amp_scale_NN(amp_u_NN x, int n, int stays_normal) {
   if (AMP_OP_RARE(!stays_normal))
     return amp_real_NN(amp_is_zero_NN(x) ? x : amp_scale_any_NN(x, n));
-  return amp_real_NN(x + amp_from_head_NN(AMP_FIELD_NN(n)));
+  return amp_real_NN(x + amp_from_head_NN(AMP_PLACED_NN(n)));
 }
 
 /* 2 * x */
@@ -36,7 +36,7 @@ AMP_OP_INLINE REAL amp_div2_SFX(REAL x) {
 /* x * 2^n */
 AMP_OP_INLINE REAL amp_scaleb_SFX(REAL x, int n) {
   amp_u_NN a = amp_bits_NN(x);
-  amp_u32 below = (amp_head_NN(a) << 1 >> (AMP_FIELD_SHIFT_NN + 1)) - 1;
+  amp_u32 below = amp_exponent_NN(a) - 1;
   return amp_scale_NN(a, n,
                       below < AMP_MAX_EXPONENT_NN &&
                           below + (amp_u32)n < AMP_MAX_EXPONENT_NN);

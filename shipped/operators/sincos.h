@@ -8,7 +8,7 @@
 struct amp_angle_NN {
   amp_u_NN u;      /* Scaled up, to keep its digits. */
   amp_u_NN square; /* Of u, as a fraction of the word. */
-  amp_u32 base;    /* The field, less one, that u has if its top bit is set. */
+  amp_u32 base; /* The exponent, less one, that u has if its top bit is set. */
   amp_u32 octant;
 };
 
@@ -17,9 +17,9 @@ AMP_OP_INLINE struct amp_angle_NN
 amp_scaled_angle_NN(amp_u32 octant, amp_u_NN m, amp_u32 shift) {
   struct amp_angle_NN angle;
   angle.u = m;
-  angle.square =
-      2 * shift < WORD_BITS ? amp_high_NN(m, m) >> 2 * shift : (amp_u_NN)0;
-  angle.base = AMP_FIELD_NN(AMP_BIAS_NN - 2 - shift);
+  angle.square = 2 * shift < WORD_BITS ? amp_rough_high_NN(m, m) >> 2 * shift
+                                       : (amp_u_NN)0;
+  angle.base = AMP_PLACED_NN(AMP_BIAS_NN - 2 - shift);
   angle.octant = octant;
   return angle;
 }
@@ -28,8 +28,7 @@ amp_scaled_angle_NN(amp_u32 octant, amp_u_NN m, amp_u32 shift) {
    1 / (2 pi), from where the bits before them only add whole turns. */
 AMP_OP_SHARED struct amp_angle_NN amp_reduce_any_NN(amp_u_NN x) {
   static const amp_u_NN bits[] = {0, ONE_OVER_TWO_PI};
-  amp_u32 place =
-      (amp_field_NN(x) >> AMP_FIELD_SHIFT_NN) - AMP_BIAS_NN + AMP_SPARE_NN + 1;
+  amp_u32 place = amp_exponent_NN(x) - AMP_BIAS_NN + AMP_SPARE_NN + 1;
   amp_u32 skip = place % WORD_BITS, octant, lowered = 0, shift = 0;
   amp_u_NN n = amp_significand_NN(x) >> AMP_SPARE_NN, turn[3], carry = 0, m,
            next;
@@ -55,10 +54,12 @@ AMP_OP_SHARED struct amp_angle_NN amp_reduce_any_NN(amp_u_NN x) {
    Two words of 2 / pi serve unless x is large or next to a multiple of pi/2. */
 AMP_OP_INLINE int amp_reduce_NN(amp_u_NN x, struct amp_angle_NN *angle) {
   const amp_u_NN factor[] = {TWO_OVER_PI};
-  amp_u_NN m = amp_significand_NN(x), high = amp_high_NN(m, factor[0]);
   /* How many bits of the product, less one, count whole octants. */
-  amp_u32 whole =
-      (amp_head_NN(x) << 1 >> (AMP_FIELD_SHIFT_NN + 1)) - AMP_BIAS_NN + 1;
+  amp_u32 whole = amp_exponent_NN(x) - AMP_BIAS_NN + 1;
+  amp_u_NN m = amp_significand_NN(x), high;
+  if (AMP_OP_RARE((amp_i32)whole <= -(AMP_PRECISION_NN + 1) / 2))
+    return 0;
+  high = amp_high_NN(m, factor[0]);
   if (whole < WORD_BITS - 4) {
     amp_u_NN carry = amp_high_NN(m, factor[1]), low = m * factor[0] + carry, u;
     amp_u32 octant;
@@ -68,10 +69,10 @@ AMP_OP_INLINE int amp_reduce_NN(amp_u_NN x, struct amp_angle_NN *angle) {
     *angle = amp_scaled_angle_NN(octant, octant & 1 ? ~u : u, 0);
     if (!AMP_OP_RARE(amp_head_NN(angle->u) >> (35 - AMP_SPARE_NN) == 0))
       return 1;
-  } else if (~whole < (AMP_PRECISION_NN + 1) / 2 - 1) {
+  } else if ((amp_i32)whole < 0) {
     *angle = amp_scaled_angle_NN(0, high, ~whole);
     return 1;
-  } else if ((amp_i32)whole < 0 || !amp_is_finite_NN(x)) {
+  } else if (!amp_is_finite_NN(x)) {
     return 0;
   }
   *angle = amp_reduce_any_NN(x);
@@ -85,17 +86,17 @@ AMP_OP_INLINE amp_u_NN amp_alternate_NN(const amp_u_NN *terms, unsigned count,
   unsigned i;
 #pragma GCC unroll 8
   for (i = 2; i <= count; ++i)
-    sum = terms[count - i] - amp_high_NN(z, sum);
+    sum = terms[count - i] - amp_rough_high_NN(z, sum);
   return sum;
 }
 
 /* sin(u * pi/4). The polynomial is within 2^-(precision + 4). */
 AMP_OP_INLINE amp_u_NN amp_small_sine_NN(struct amp_angle_NN angle) {
   static const amp_u_NN terms[] = {SINE_TERMS};
-  amp_u_NN m =
-      amp_high_NN(angle.u, amp_alternate_NN(terms, sizeof terms / sizeof *terms,
-                                            angle.square));
-  m = amp_normalize_NN(m, &angle.base, AMP_FIELD_NN(1));
+  amp_u_NN m = amp_rough_high_NN(
+      angle.u,
+      amp_alternate_NN(terms, sizeof terms / sizeof *terms, angle.square));
+  m = amp_normalize_NN(m, &angle.base, AMP_PLACED_NN(1));
   return amp_from_head_NN(angle.base) +
          (((m >> (AMP_SPARE_NN - 1)) + (amp_u_NN)1) >> 1);
 }
@@ -103,7 +104,7 @@ AMP_OP_INLINE amp_u_NN amp_small_sine_NN(struct amp_angle_NN angle) {
 /* cos(u * pi/4), which is in (1/2, 1] and needs no normalising. */
 AMP_OP_INLINE amp_u_NN amp_small_cosine_NN(struct amp_angle_NN angle) {
   static const amp_u_NN terms[] = {COSINE_TERMS};
-  amp_u_NN m = amp_high_NN(
+  amp_u_NN m = amp_rough_high_NN(
       angle.square,
       amp_alternate_NN(terms, sizeof terms / sizeof *terms, angle.square));
   return AMP_ONE_NN -

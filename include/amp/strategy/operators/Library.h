@@ -96,7 +96,8 @@ inline constexpr std::string_view HeaderName = "amp_operators.h";
 std::string libraryText(Rounding Mode = Rounding::Nearest);
 
 /// The inline operators of one more format, to follow `libraryText`. For its
-/// width N they need the type `amp_uN` and the upper product `amp_highN`.
+/// width N they need the types `amp_uN` and `amp_iN`, and the upper product
+/// `amp_highN`.
 std::string formatText(const Binary &Format);
 
 } // namespace amp::operators

@@ -128,6 +128,7 @@ AMP_EXTERN double amp_shown(int Format, double Value, AmpShadow Shadow);
 typedef const volatile void *AmpAddress;
 AMP_EXTERN AmpShadow amp_load_f(AmpAddress Place, float Value);
 AMP_EXTERN AmpShadow amp_load_d(AmpAddress Place, double Value, AmpMark *Mark);
+AMP_EXTERN void amp_note_read(AmpSite *Site, double Value);
 AMP_EXTERN AmpShadow amp_shadow_at(int Format, AmpAddress Place);
 AMP_EXTERN void amp_store_f(AmpAddress Place, float Value, AmpShadow Shadow);
 AMP_EXTERN void amp_store_d(AmpAddress Place, double Value, AmpShadow Shadow);

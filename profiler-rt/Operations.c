@@ -205,6 +205,19 @@ void amp_compare(AmpSite *Site, int Format, int Holds, double A,
              Result, Shadow);
 }
 
+void amp_note_read(AmpSite *Site, double Value) {
+  AmpFacts *Facts = factsOf(Site);
+  double Size = fabs(Value);
+  --Site->Left;
+  Facts->HasFractions = 1;
+  noteArguments(Facts, 1, (Shadowed[3]){{Value, 0}});
+  // A size beyond all others stands for a NaN too, which is no fault here.
+  if (!(Size <= Facts->Max))
+    Facts->Max = Size <= DBL_MAX ? Size : DBL_MAX;
+  if (Size > 0 && (Size < Facts->Min || Facts->Min == 0))
+    Facts->Min = fmin(Size, DBL_MAX);
+}
+
 double amp_shown(int Format, double Value, AmpShadow Shadow) {
   return amp_run->Head.Reference
              ? amp_shadow_value(Format, (Shadowed){Value, &Shadow})

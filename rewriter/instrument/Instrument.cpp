@@ -190,7 +190,8 @@ private:
     CompilerInstance &Compiler = getCompilerInstance();
     Weaver Pass(Compiler.getSema(), Compiler.getASTContext(), *Map, List,
                 {readsAsGcc(Compiler), Settings.Perturbs,
-                 Settings.ExactHistograms && !Settings.Limbs},
+                 Settings.ExactHistograms && !Settings.Limbs,
+                 Settings.RecordsReads},
                 Found);
     for (const auto &[Place, Instances] : Code.Functions)
       Pass.function(Instances.getArrayRef());

@@ -1,5 +1,6 @@
 // Shadows outside expressions: in variables and memory, and in
 // structs that are copied.
+#include "amp/profile/Reads.h"
 #include "instrument/Weaver.h"
 
 #include <clang/AST/Attr.h>
@@ -111,6 +112,7 @@ Weaver::Value Weaver::load(const Place &From, const Expr &Node) {
         fmt::format("amp_{}load_{}({}, {}{})", takesInline() ? "inline_" : "",
                     suffixOf(From.Native), From.Address, Read.Real,
                     From.Native == Format::Double ? ", " + mark(Node) : ""));
+    recordRange(Read, Node);
     return Read;
   }
   if (From.Position)
@@ -126,8 +128,16 @@ Weaver::Value Weaver::load(const Place &From, const Expr &Node) {
   return marked(Read, Node);
 }
 
+void Weaver::recordRange(const Value &Read, const Expr &Node) {
+  if (Options.RecordsReads)
+    step(fmt::format("amp_note_read({}, {})",
+                     site(Node, Operation::Convert, Read.Native, ReadName),
+                     Read.Real));
+}
+
 /// Makes a read a load site.
 Weaver::Value Weaver::marked(Value Read, const Expr &Node) {
+  recordRange(Read, Node);
   if (Read.Native != Format::Double)
     return Read;
   if (!Options.Perturbs) {

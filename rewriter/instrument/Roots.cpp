@@ -180,6 +180,8 @@ Weaver::Value Weaver::leaf(const Expr &Node) {
   Format Native = formatOfType(Node.getType());
   std::string Real = castTo(Native, text(Node));
   Real = hold(Native, Call ? switched(Real, Native, Node) : Real);
+  if (Call)
+    recordRange({Real, "", Native}, Node);
   if (isa<StmtExpr>(Node) || (Call && libraryName(*Call).empty()))
     return {Real,
             shadow(fmt::format("amp_returned({}, {})", codeOf(Native), Real)),

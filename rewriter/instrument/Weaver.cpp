@@ -1,5 +1,6 @@
 // Tokens, sites and temporaries: what the other parts of the weaver build with.
 #include "instrument/Weaver.h"
+#include "amp/profile/Reads.h"
 
 #include <clang/AST/ASTLambda.h>
 #include <clang/Basic/TargetInfo.h>
@@ -75,6 +76,8 @@ unsigned Weaver::indexOf(const Expr &Node, Operation Op, Format Native,
   SiteId Id = Map.siteOf(Node, Op == Operation::Load ? SiteRole::Load
                                : Converts            ? SiteRole::Conversion
                                                      : SiteRole::Operation);
+  if (Name == ReadName)
+    Id = rangeSiteOf(Map.siteOf(Node, SiteRole::Load));
   std::vector<SiteProfile> &Table = Op == Operation::Load ? Loads : Sites;
   auto [Known, IsNew] = Indices.try_emplace({Id, Native, Op}, Table.size());
   Scope.UsesSites = Current->HasSites = true;

@@ -50,6 +50,7 @@ struct WeaverOptions {
   bool Perturbs = false;
   /// The fast engine has operations of their own for exact histograms.
   bool TalliesAll = false;
+  bool RecordsReads = false;
 };
 
 class Weaver {
@@ -161,6 +162,7 @@ private:
   Place placeOf(const clang::VarDecl &Variable);
   Value load(const Place &From, const clang::Expr &Node);
   Value marked(Value Read, const clang::Expr &Node);
+  void recordRange(const Value &Read, const clang::Expr &Node);
   void storeShadow(const Place &To, const Value &Stored);
   bool visitObject(const clang::Expr &Node);
   void produce(const clang::Expr &Node);

@@ -1,6 +1,7 @@
 #include "Counts.h"
 
 #include "RunFile.h"
+#include "amp/profile/Reads.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -174,6 +175,8 @@ Expected<std::vector<SiteProfile>> readCounts(const Path &File,
       Ran.Sampled = Sampled;
       Ran.Producers = Producers.lookup(Next.FirstTag + Index);
       fill(Ran, Facts[Index], Ids);
+      if (Ran.Name == ReadName)
+        Ran.Op = Operation::Load;
     }
     const auto *Marks = reinterpret_cast<const AmpMark *>(Next.Counters);
     for (const SiteProfile &Load : Next.Loads)

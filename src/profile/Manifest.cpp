@@ -10,14 +10,15 @@ namespace amp {
 std::string InstrumentSettings::encode() const {
   std::ostringstream Text;
   Text << Folder << ' ' << Limbs << ' ' << Perturbs << ' ' << ExactHistograms
-       << ' ' << Careful;
+       << ' ' << Careful << ' ' << RecordsReads;
   return Text.str();
 }
 
 InstrumentSettings InstrumentSettings::decode(std::string_view Text) {
   InstrumentSettings Read;
   std::istringstream(std::string(Text)) >> Read.Folder >> Read.Limbs >>
-      Read.Perturbs >> Read.ExactHistograms >> Read.Careful;
+      Read.Perturbs >> Read.ExactHistograms >> Read.Careful >>
+      Read.RecordsReads;
   return Read;
 }
 

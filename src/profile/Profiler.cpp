@@ -99,6 +99,7 @@ Expected<Profiler> Profiler::create(Workspace &Space,
   auto Shared = std::make_shared<State>(State{Space});
   Shared->Instrument.Limbs = !Bits ? 0 : Bits <= 128 ? 2 : Bits <= 512 ? 8 : 64;
   Shared->Instrument.ExactHistograms = Options.ExactHistograms;
+  Shared->Instrument.RecordsReads = Options.RecordsReads;
   Shared->Run = {Options.Reference, Options.ExactHistograms, Bits};
   Shared->Changes = Options.Changes;
   Shared->Seen.Shadow = Bits ? fmt::format("mpfr:{}", Bits) : "fast";

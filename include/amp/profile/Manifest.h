@@ -14,6 +14,7 @@ struct InstrumentSettings {
   unsigned Limbs = 0;
   bool Perturbs = false;
   bool ExactHistograms = false;
+  bool RecordsReads = false;
   /// Try each unit on its compiler first, and leave it native if that fails.
   bool Careful = false;
 

@@ -16,6 +16,8 @@ struct ProfilerOptions {
   bool Reference = false;
   /// Files to replace.
   SourceTexts Changes;
+  /// Also the count and range of each read, as profile/Reads.h finds them.
+  bool RecordsReads = false;
 };
 
 /// One instrumented build, and the sum of what its runs have seen. The

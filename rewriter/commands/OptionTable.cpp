@@ -110,6 +110,11 @@ Error storeGoal(Options &Result, const std::string &Value) {
   return checkChoice(Value, {"speed", "accuracy"});
 }
 
+Error storeFixedPolicy(Options &Result, const std::string &Value) {
+  Result.PrefersAccuracy = Value == "error";
+  return checkChoice(Value, {"speed", "error"});
+}
+
 Error storeStrategies(Options &Result, const std::string &Value) {
   Names Available;
   for (const Strategy &Each : allStrategies())
@@ -172,6 +177,10 @@ std::vector<OptionSpec> declareOptions() {
      {"cross"}, into(&Options::CompilerArguments), Required},
     {"use", List, "LIST", "The strategies to try: precision",
      {"tune"}, storeStrategies},
+        {"fixed-policy", Text, "POLICY", "speed (default) or error: how q is chosen",
+     {"tune"}, storeFixedPolicy},
+    {"fixed-sweep", Flag, "", "Tries fixed point for each q, and makes no patch",
+     {"tune"}, into(&Options::SweepsFixed)},
     {"shadow", Text, "ENGINE", "fast (default) or mpfr[:BITS]",
      {"profile"}, into(&Options::Shadow)},
     {"exact-histograms", Flag, "", "Counts every instance, not a sample",

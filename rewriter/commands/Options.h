@@ -45,6 +45,8 @@ struct Options {
   std::optional<double> BudgetSeconds;
   std::optional<unsigned> InlineBudget;
   bool Apply = false;
+  bool PrefersAccuracy = false;
+  bool SweepsFixed = false;
 
   std::string Shadow = "fast";
   bool ExactHistograms = false;

@@ -1,10 +1,28 @@
 #include "amp/profile/ProfileJson.h"
+#include "amp/search/FixedSweep.h"
 #include "amp/strategy/scope/Scope.h"
 #include "amp/trial/Target.h"
 #include "commands/Commands.h"
 #include "commands/Common.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 namespace amp {
+namespace {
+
+Error showSweep(const Options &Given, FixedSweep Found) {
+  for (auto [Q, Made] : llvm::enumerate(Found.Plans)) {
+    Made.Target = targetOf(Given);
+    AMP_CHECK(writeFile(Given.Out / fmt::format("q/{}.json", Q), toJson(Made)));
+  }
+  // The estimator's features are for the file alone.
+  for (llvm::StringRef Row : llvm::split(Found.Table, '\n'))
+    fmt::print("{}\n", Row.rsplit('\t').first.str());
+  fmt::print("{}", Found.Summary);
+  return writeFile(Given.Out / "fixed-sweep.tsv", Found.Table);
+}
+
+} // namespace
 
 Expected<int> runTune(const Options &Given) {
   constexpr size_t RemarksOnScreen = 8;
@@ -23,6 +41,14 @@ Expected<int> runTune(const Options &Given) {
   Request.Seconds = Given.BudgetSeconds;
   Request.Machine = Given.Machine.get();
   Request.InlineBudget = Given.InlineBudget;
+  Request.PrefersAccuracy = Given.PrefersAccuracy;
+  if (Given.SweepsFixed) {
+    FixedSweep Found =
+        AMP_TRY(sweepFixed(Space, Request, extractorFor(Space), Display));
+    Display.clear();
+    AMP_CHECK(showSweep(Given, std::move(Found)));
+    return 0;
+  }
   Tuned Done = AMP_TRY(tune(Space, Request, extractorFor(Space), Display));
   Done.Found.Notes = Past.Notes;
   Done.Found.Target = Given.Machine ? Given.Machine->Name : "";

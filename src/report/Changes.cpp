@@ -45,7 +45,7 @@ std::map<std::string, Tally> tally(const Program &Before, const Program &After,
   for (Id<Decl> Declared : Before.Decls.ids()) {
     const Decl &D = After.Decls[Declared];
     if (D.Ty.Real == Before.Decls[Declared].Ty.Real || !D.Where ||
-        D.Kind == DeclKind::TemplateParameter)
+        !D.Ty.holdsReals() || D.Kind == DeclKind::TemplateParameter)
       continue;
     // A field counts with its struct.
     auto [Scope, Own] = llvm::StringRef(D.Name).rsplit("::");
@@ -70,7 +70,8 @@ std::map<std::string, Tally> tally(const Program &Before, const Program &After,
     Format Now = After.Exprs[Node].Computed;
     bool IsProfiled = E.Kind != ExprKind::Call ||
                       Before.Functions[E.Callee].Definitions.empty();
-    if (Now == E.Computed || !E.Owner || E.Constant || !IsProfiled)
+    if (Now == E.Computed || Now == Format::None || !E.Owner || E.Constant ||
+        !IsProfiled)
       continue;
     Tally &Found = Of(E.Owner);
     Found.Computed[Now].insert(E.Site);

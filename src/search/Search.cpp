@@ -70,6 +70,7 @@ Search::Search(Trials &Lab, const TuneRequest &Request, const Budget &Time)
                    Lab.units(),    !Request.Strategies.empty(),
                    Request.Machine};
     Given.InlineBudget = Request.InlineBudget.value_or(Given.InlineBudget);
+    Given.PrefersAccuracy = Request.PrefersAccuracy;
     Offers More = Each.Propose(Given, Wanted);
     llvm::append_range(Offered.Refused, More.Refused);
     for (Offer &One : More.Open)

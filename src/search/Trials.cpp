@@ -2,6 +2,7 @@
 #include "Reference.h"
 #include "amp/analysis/Audit.h"
 #include "amp/model/Uses.h"
+#include "amp/strategy/fixed/Fixed.h"
 #include "amp/trial/Target.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -68,10 +69,11 @@ Expected<Trials> Trials::start(Workspace &Space, const TuneRequest &Request,
   }
   Lab.Earlier.emplace(
       Space,
-      fmt::format("{} {} {} {} {} {}", Compiled, OnHost.Fingerprint,
+      fmt::format("{} {} {} {} {} {} {}", Compiled, OnHost.Fingerprint,
                   Lab.Inputs.front().Original.Fingerprint,
                   Request.TimedFunction.value_or(""), Request.ExactHistograms,
-                  keyOfTarget(Request.Machine)));
+                  keyOfTarget(Request.Machine),
+                  fixed::needsReads(Request.Machine, Request.Strategies)));
   AMP_CHECK(Lab.profile());
   if (Request.Machine && Request.Aim == Goal::Accuracy)
     AMP_CHECK(Lab.checkReferenceFits());
@@ -149,10 +151,12 @@ Expected<Results> Trials::runShadowed(std::optional<Profiler> &Tool,
                                       const Baseline &Base, bool Records) {
   if (!Tool) {
     Display.step("building with shadow values");
-    Tool = AMP_TRY(
-        Profiler::create(Space, {.ExactHistograms = Request.ExactHistograms,
-                                 .Reference = true,
-                                 .Changes = Changes}));
+    Tool = AMP_TRY(Profiler::create(
+        Space, {.ExactHistograms = Request.ExactHistograms,
+                .Reference = true,
+                .Changes = Changes,
+                .RecordsReads =
+                    fixed::needsReads(Request.Machine, Request.Strategies)}));
     ++Builds;
   }
   Display.step("profiling: " + Base.Command);

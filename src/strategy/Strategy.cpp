@@ -1,4 +1,5 @@
 #include "amp/strategy/Strategy.h"
+#include "amp/strategy/fixed/Fixed.h"
 #include "amp/strategy/matmul/Matmul.h"
 #include "amp/strategy/operators/Operators.h"
 #include "amp/strategy/precision/Precision.h"
@@ -10,6 +11,7 @@ llvm::ArrayRef<Strategy> allStrategies() {
   static const Strategy All[] = {
       {scope::Name, nullptr, scope::apply},
       {precision::Name, precision::propose, precision::apply},
+      {fixed::Name, fixed::propose, fixed::apply},
       {matmul::Name, matmul::propose, matmul::apply},
       {operators::Name, operators::propose, operators::apply},
   };

@@ -30,6 +30,8 @@ struct TuneRequest {
   const Target *Machine = nullptr;
   /// In bytes, for operators.
   std::optional<unsigned> InlineBudget;
+  /// `--fixed-policy error`.
+  bool PrefersAccuracy = false;
 };
 
 struct Tuned {

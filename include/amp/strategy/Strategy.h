@@ -27,6 +27,8 @@ struct Evidence {
   bool IsNamed = false;
   /// Null for the host.
   const Target *Machine = nullptr;
+  /// Of the forms that are faster, the most accurate is wanted.
+  bool PrefersAccuracy = false;
   /// The bytes of code that inlined operators may take.
   unsigned InlineBudget = 16384;
 };

@@ -1,0 +1,8 @@
+CFLAGS = -O2 -Wall -Wextra
+
+tracker: tracker.c
+
+clean:
+	$(RM) tracker
+
+.PHONY: clean

@@ -1,0 +1,353 @@
+#pragma once
+
+/* Fixed-point arithmetic. A value x with f fractional bits is held as the
+   integer x * 2^f. Whatever could leave its range passes through a guard. */
+#include <stdint.h>
+
+/* A constant with `frac` fractional bits. Only zero becomes zero, so that a
+   tiny threshold or offset still does its job. */
+#define AMP_Q_ROUND(v)                                                         \
+  ((v) >= 2147483647.0    ? 2147483647.0                                       \
+   : (v) <= -2147483647.0 ? -2147483647.0                                      \
+   : (v) >= 1.0           ? (v) + 0.5                                          \
+   : (v) <= -1.0          ? (v) - 0.5                                          \
+                          : (double)(((v) > 0.0) - ((v) < 0.0)))
+#define AMP_Q(x, frac)                                                         \
+  ((int32_t)AMP_Q_ROUND(                                                       \
+      (double)(x) * (double)((int64_t)1 << (frac) / 2 * ((frac) > 0)) *        \
+      (double)((int64_t)1 << ((frac) + 1) / 2 * ((frac) > 0)) /                \
+      (double)((int64_t)1 << (0 - (frac)) * ((frac) < 0))))
+
+#ifdef __OPTIMIZE_SIZE__
+#define AMP_Q_UNROLL(times)
+#else
+#define AMP_Q_PRAGMA(words) _Pragma(#words)
+#define AMP_Q_UNROLL(times) AMP_Q_PRAGMA(GCC unroll times)
+#endif
+
+/* A value out of range stops the program. To handle it yourself, build with
+   -DAMP_FIXED_HANDLER=name and define `void name(const char *file, int line)`;
+   if that returns, the value saturates. -DAMP_FIXED_SATURATE only saturates. */
+#include <stdio.h>
+#include <stdlib.h>
+static inline __attribute__((noreturn, cold)) void amp_q_stop(const char *file,
+                                                              int line) {
+  fprintf(stderr, "%s:%d: a value is out of its fixed-point range\n", file,
+          line);
+  abort();
+}
+#if defined AMP_FIXED_HANDLER && defined __cplusplus
+extern "C" void AMP_FIXED_HANDLER(const char *file, int line);
+#elif defined AMP_FIXED_HANDLER
+void AMP_FIXED_HANDLER(const char *file, int line);
+#elif defined AMP_FIXED_SATURATE
+#define AMP_FIXED_HANDLER(file, line) ((void)(file), (void)(line))
+#else
+#define AMP_FIXED_HANDLER amp_q_stop
+#endif
+
+/* Whether |x| < 2^bits, for bits up to 30. */
+static inline int amp_q_fits(int32_t x, int bits) {
+  uint32_t most = ((uint32_t)1 << bits) - 1;
+  return (uint32_t)x + most <= 2 * most;
+}
+
+static inline int amp_q_fits64(int64_t x, int bits) {
+  return x == (int32_t)x && amp_q_fits((int32_t)x, bits);
+}
+
+/* x, checked to be below 2^bits in magnitude. */
+static inline __attribute__((always_inline)) int32_t amp_q_fit(int32_t x,
+                                                               int bits,
+                                                               const char *file,
+                                                               int line) {
+  if (__builtin_expect(amp_q_fits(x, bits), 1))
+    return x;
+  AMP_FIXED_HANDLER(file, line);
+  return (x < 0 ? -1 : 1) * (((int32_t)1 << bits) - 1);
+}
+#define amp_fit(x, bits) amp_q_fit(x, bits, __FILE__, __LINE__)
+
+static inline __attribute__((always_inline)) int32_t
+amp_q_fit64(int64_t x, int bits, const char *file, int line) {
+  if (__builtin_expect(amp_q_fits64(x, bits), 1))
+    return (int32_t)x;
+  AMP_FIXED_HANDLER(file, line);
+  return (x < 0 ? -1 : 1) * (((int32_t)1 << bits) - 1);
+}
+#define amp_fit64(x, bits) amp_q_fit64(x, bits, __FILE__, __LINE__)
+
+/* What an unchecked sum relies on. There is nothing to saturate, so the
+   program stops even if the handler returns. */
+#define amp_require(holds)                                                     \
+  (__builtin_expect(!!(holds), 1) ? (void)0                                    \
+                                  : (AMP_FIXED_HANDLER(__FILE__, __LINE__),    \
+                                     amp_q_stop(__FILE__, __LINE__)))
+
+/* In a function that keeps its float code, a guard that fails goes there. */
+#define amp_require_or_float(holds)                                            \
+  do {                                                                         \
+    if (__builtin_expect(!(holds), 0))                                         \
+      goto amp_in_float;                                                       \
+  } while (0)
+
+#define AMP_Q_PASTE(a, b) a##b
+#define AMP_Q_NAME(number) AMP_Q_PASTE(amp_q_value, number)
+#define AMP_Q_OR_FLOAT(type, name, x, test, limit)                             \
+  __extension__({                                                              \
+    type name = (x);                                                           \
+    amp_require_or_float(test(name, limit));                                   \
+    (int32_t)name;                                                             \
+  })
+
+#define amp_fit_or_float(x, bits)                                              \
+  AMP_Q_OR_FLOAT(int32_t, AMP_Q_NAME(__COUNTER__), x, amp_q_fits, bits)
+
+#define amp_fit64_or_float(x, bits)                                            \
+  AMP_Q_OR_FLOAT(int64_t, AMP_Q_NAME(__COUNTER__), x, amp_q_fits64, bits)
+
+/* x, if it is at least that many steps from zero, and so stands well clear of
+   its error. */
+static inline int amp_q_is_clear(int32_t x, int32_t steps) {
+  return x >= steps || x <= -steps;
+}
+#define amp_clear_or_float(x, steps)                                           \
+  AMP_Q_OR_FLOAT(int32_t, AMP_Q_NAME(__COUNTER__), x, amp_q_is_clear, steps)
+
+/* C leaves the left shift of a negative number undefined. */
+static inline int32_t amp_shl(int32_t x, int bits) {
+  return x * ((int32_t)1 << bits);
+}
+
+/* x / 2^bits, to nearest. */
+static inline int64_t amp_shr_nearest(int64_t x, int bits) {
+  return (x + ((int64_t)1 << (bits - 1))) >> bits;
+}
+
+/* The high word of a product, and all of it. */
+#if defined __thumb__ && !defined __thumb2__ &&                                \
+    !defined AMP_FIXED_NO_WIDE_MULTIPLY
+#define AMP_FIXED_NO_WIDE_MULTIPLY
+#endif
+#ifdef AMP_FIXED_NO_WIDE_MULTIPLY
+static inline __attribute__((always_inline)) int32_t amp_mulh(int32_t a,
+                                                              int32_t b) {
+  int32_t a_low = a & 0xffff, a_high = a >> 16;
+  int32_t b_low = b & 0xffff, b_high = b >> 16;
+  int32_t first =
+      a_high * b_low + (int32_t)((uint32_t)a_low * (uint32_t)b_low >> 16);
+  int32_t second = a_low * b_high + (first & 0xffff);
+  return a_high * b_high + (first >> 16) + (second >> 16);
+}
+static inline __attribute__((always_inline)) int64_t amp_mul64(int32_t a,
+                                                               int32_t b) {
+  return (int64_t)((uint64_t)(uint32_t)amp_mulh(a, b) << 32 |
+                   (uint32_t)a * (uint32_t)b);
+}
+#else
+static inline int64_t amp_mul64(int32_t a, int32_t b) { return (int64_t)a * b; }
+static inline int32_t amp_mulh(int32_t a, int32_t b) {
+  return (int32_t)(amp_mul64(a, b) >> 32);
+}
+#endif
+
+static inline int32_t amp_qabs(int32_t x) { return x < 0 ? -x : x; }
+
+static inline int32_t amp_qmin(int32_t a, int32_t b) { return b < a ? b : a; }
+
+static inline int32_t amp_qmax(int32_t a, int32_t b) { return b > a ? b : a; }
+
+/* The integer part, as a cast from float gives it. */
+static inline int32_t amp_qtrunc(int32_t x, int frac) {
+  return x / ((int32_t)1 << frac);
+}
+
+/* Where the functions below have no result, or it is too large, they give
+   this. Each call has a guard around it. */
+#define AMP_Q_HUGE ((int32_t)0x7fffffff)
+
+/* digits / 2^shift to nearest, where the top bit of `digits` is set. */
+static inline int32_t amp_q_scale(uint32_t digits, int shift, int is_negative) {
+  int32_t size = shift < 2 ? AMP_Q_HUGE
+                 : shift > 32
+                     ? 0
+                     : (int32_t)(((digits >> 1 >> (shift - 2)) + 1) >> 1);
+  return is_negative ? -size : size;
+}
+
+/* These read the bits, so that they see a NaN under -ffast-math too. */
+static inline int32_t amp_from_float(float x, int frac) {
+  uint32_t bits;
+  __builtin_memcpy(&bits, &x, sizeof bits);
+  return amp_q_scale(bits << 8 | 0x80000000u,
+                     158 - frac - (int)(bits >> 23 & 0xff), (int)(bits >> 31));
+}
+
+static inline int32_t amp_from_double(double x, int frac) {
+  uint64_t bits;
+  __builtin_memcpy(&bits, &x, sizeof bits);
+  return amp_q_scale((uint32_t)(bits >> 21) | 0x80000000u,
+                     1054 - frac - (int)(bits >> 52 & 0x7ff),
+                     (int)(bits >> 63));
+}
+
+static inline int32_t amp_from_unsigned(uint64_t x) {
+  return x > (uint64_t)AMP_Q_HUGE ? AMP_Q_HUGE : (int32_t)x;
+}
+
+static inline float amp_to_float(int32_t x, int frac) {
+  float whole = (float)x;
+  uint32_t bits;
+  __builtin_memcpy(&bits, &whole, sizeof bits);
+  bits -= x ? (uint32_t)frac << 23 : 0;
+  __builtin_memcpy(&whole, &bits, sizeof bits);
+  return whole;
+}
+
+static inline double amp_to_double(int32_t x, int frac) {
+  double whole = (double)x;
+  uint64_t bits;
+  __builtin_memcpy(&bits, &whole, sizeof bits);
+  bits -= x ? (uint64_t)(int64_t)frac << 52 : 0;
+  __builtin_memcpy(&whole, &bits, sizeof bits);
+  return whole;
+}
+
+/* Of a number other than zero. A library call would cost more than this. */
+static inline int amp_q_leading_zeros(uint32_t x) {
+#if defined __riscv && !defined __riscv_zbb
+  int zeros = 0;
+  if (!(x >> 16))
+    x <<= 16, zeros = 16;
+  if (!(x >> 24))
+    x <<= 8, zeros += 8;
+  if (!(x >> 28))
+    x <<= 4, zeros += 4;
+  return zeros + (int)(0x55afu >> (x >> 28 << 1) & 3);
+#else
+  return __builtin_clz((unsigned)x);
+#endif
+}
+
+/* One 16-bit digit of a long division by a divisor whose top bit is set. The
+   remainder comes in below the divisor, and so it goes out. */
+static inline uint32_t amp_q_digit(uint32_t *rest, uint32_t next,
+                                   uint32_t divisor) {
+  uint32_t high = divisor >> 16, digit = *rest / high;
+  uint32_t left = (*rest - digit * high) << 16 | next;
+  uint32_t taken = digit * (divisor & 0xffff);
+  if (left < taken) {
+    digit--, left += divisor;
+    if (left >= divisor && left < taken)
+      digit--, left += divisor;
+  }
+  *rest = left - taken;
+  return digit;
+}
+
+/* a * 2^shift / b, toward zero, for a shift from 0 to 62. */
+static inline int32_t amp_qdiv(int32_t a, int32_t b, int shift) {
+  uint32_t top = a < 0 ? 0 - (uint32_t)a : (uint32_t)a;
+  uint32_t divisor = b < 0 ? 0 - (uint32_t)b : (uint32_t)b;
+  uint32_t size = AMP_Q_HUGE;
+  if (shift <= 31 ? top >> (31 - shift) < divisor
+                  : (uint64_t)top << (shift - 31) < divisor) {
+    int zeros = amp_q_leading_zeros(divisor);
+    uint64_t scaled = (uint64_t)top << ((shift + zeros) & 63);
+    uint32_t rest = (uint32_t)(scaled >> 32), low = (uint32_t)scaled;
+    divisor <<= zeros;
+    size = amp_q_digit(&rest, low >> 16, divisor) << 16;
+    size |= amp_q_digit(&rest, low & 0xffff, divisor);
+  }
+  return (a ^ b) < 0 ? -(int32_t)size : (int32_t)size;
+}
+
+/* The root of x * 2^shift, for a shift from 0 to 30, within 2 steps; exact for
+   the square of a short number. Rounding can take a zero a little below zero.
+ */
+static inline int32_t amp_qsqrt(int32_t x, int shift) {
+  uint32_t square, root;
+  int zeros;
+  if (x <= 0)
+    return x < -64 ? AMP_Q_HUGE : 0;
+  zeros = amp_q_leading_zeros((uint32_t)x);
+  zeros -= (zeros ^ shift) & 1;
+  square = (uint32_t)x << zeros;
+  root = (square >> 17) + (square >> 19) + 25000;
+  root = (root + square / root) >> 1;
+  root = (root + square / root) >> 1;
+  root -= root > 0xffff;
+  root -= root * root > square;
+  root = (root << 15) + ((square - root * root) << 14) / root;
+  return (int32_t)(root >> (30 + zeros - shift) / 2);
+}
+
+/* The sine of a share of a turn, with 30 fractional bits; within 1.6e-8. */
+static inline int32_t amp_q_sine(uint32_t turn) {
+  uint32_t folded = (turn ^ turn << 1) >> 31 ? 0x80000000u - turn : turn;
+  int32_t t = (int32_t)folded;
+  int32_t square = (int32_t)(amp_mul64(t, t) >> 30);
+  int32_t sum = amp_mulh(square, 162864 * 16) - 5018838 * 4;
+  sum = amp_mulh(square, sum) + 85566407;
+  sum = (int32_t)(amp_mul64(square, sum) >> 30) - 693598307;
+  sum = (int32_t)(amp_mul64(square, sum) >> 30) + 1686629706;
+  return (int32_t)(amp_mul64(t, sum) >> 30);
+}
+
+/* For 0 to 61 fractional bits. The angle is off by up to |x| * 2^-31. */
+static inline uint32_t amp_q_turn(int32_t x, int frac) {
+  return (uint32_t)(amp_mul64(x, 1367130551) >> (frac + 1));
+}
+
+static inline int32_t amp_qsin(int32_t x, int frac) {
+  return amp_q_sine(amp_q_turn(x, frac));
+}
+
+static inline int32_t amp_qcos(int32_t x, int frac) {
+  return amp_q_sine(amp_q_turn(x, frac) + 0x40000000u);
+}
+
+/* From `frac` fractional bits, 2 to 61, to `out`. Within a step and
+   2.5e-8 + |x| * 2^-31 of the result. */
+static inline int32_t amp_qexp(int32_t x, int frac, int out) {
+  int64_t power = amp_mul64(x, 1549082005) >> (frac - 2);
+  int32_t part = (int32_t)((uint32_t)power >> 1);
+  int32_t shift = 30 - out - (int32_t)(power >> 32);
+  int32_t sum = amp_mulh(part, 895092 * 8) + 5448823 * 4;
+  sum = amp_mulh(part, sum) + 41457978 * 2;
+  sum = amp_mulh(part, sum) + 238352852;
+  sum = amp_mulh(part, sum) + 1031768080 / 2;
+  sum = amp_mulh(part, sum) + 744261107;
+  sum = amp_mulh(part, sum) * 2 + 0x40000000;
+  return shift < 0 ? AMP_Q_HUGE : shift > 31 ? 0 : sum >> shift;
+}
+
+/* From `frac` fractional bits to `out`, 0 to 30. Within a step and 2.5e-8. */
+static inline int32_t amp_qlog(int32_t x, int frac, int out) {
+  uint32_t digits;
+  int32_t u, sum, power;
+  int64_t whole;
+  if (x <= 0)
+    return -AMP_Q_HUGE;
+  power = amp_q_leading_zeros((uint32_t)x);
+  digits = (uint32_t)x << power;
+  power = 31 - power - frac;
+  /* x is (1 + u) * 2^power, with 1 + u within a factor of root 2 of 1. */
+  if (digits > 0xb504f333u)
+    u = (int32_t)digits, power++;
+  else
+    u = (int32_t)(digits << 1);
+  sum = amp_mulh(u, -84083914) + 139793581;
+  sum = amp_mulh(u, sum) - 141865848;
+  sum = amp_mulh(u, sum) + 152049374;
+  sum = amp_mulh(u, sum) - 178352139;
+  sum = amp_mulh(u, sum) + 214782806;
+  sum = amp_mulh(u, sum) - 268452326;
+  sum = amp_mulh(u, sum) + 357913609;
+  sum = amp_mulh(u, sum) - 536870787;
+  sum = amp_mulh(u, sum) + 1073741825;
+  whole = (amp_mul64(power, 744261118) + amp_mulh(u, sum)) >> (30 - out);
+  return whole == (int32_t)whole ? (int32_t)whole
+         : whole < 0             ? -AMP_Q_HUGE
+                                 : AMP_Q_HUGE;
+}

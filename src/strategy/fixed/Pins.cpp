@@ -1,0 +1,227 @@
+// Float and double convert to each other unasked, but an integer that stands
+// for a real does not. So beyond the pins of groups, all that would reach one
+// without an expression for us to edit keeps it in float.
+#include "Code.h"
+
+namespace amp::fixed {
+namespace {
+
+/// Members that take and give no element by value.
+bool onlyHandlesMemory(llvm::StringRef Name) {
+  return llvm::is_contained(
+      {"operator[]", "operator*", "operator++", "operator!=", "operator==",
+       "operator=",  "at",        "front",      "back",       "data",
+       "get",        "size",      "empty",      "begin",      "end",
+       "clear",      "swap",      "reserve",    "resize",     "vector",
+       "array",      "move"},
+      Name);
+}
+
+/// Whether it is a local variable, or an element or a field within one.
+bool isOwnPlace(const Program &P, const Expr &E) {
+  if (E.Kind == ExprKind::Variable)
+    return P.Decls[E.Referenced].Kind == DeclKind::Local &&
+           !P.Decls[E.Referenced].IsReference;
+  if (E.Kind != ExprKind::Index && E.Kind != ExprKind::Member)
+    return false;
+  const Expr &Whole = P.Exprs[E.Operands[0]];
+  return Whole.Ty.Kind != TypeKind::Pointer && isOwnPlace(P, Whole);
+}
+
+/// Whether an earlier pass has edited it: a copy would lack those edits.
+bool isEdited(const Program &P, const Span &Extent) {
+  return llvm::any_of(P.Spellings,
+                      [&](const Spelling &S) {
+                        return S.IsRewritten && Extent.contains(S.Where);
+                      }) ||
+         llvm::any_of(P.Exprs, [&](const Expr &E) {
+           return Extent.contains(E.At) &&
+                  (E.IsInserted || (E.Token && E.Text != P.textOf(E.Token)));
+         });
+}
+
+} // namespace
+
+void Code::pin(Id<Group> Each, std::string Reason, Span Where) {
+  if (Each)
+    Pins.try_emplace(Each, Pin{std::move(Reason), Where});
+}
+
+std::optional<Pin> Code::pinOf(Id<Group> Each) const {
+  auto Known = Pins.find(Each);
+  return Known == Pins.end() ? Tied.All[Each].Pinned : Known->second;
+}
+
+void Code::findPinsOfCall(Id<Expr> Node) {
+  const Expr &Call = P.Exprs[Node];
+  const Function &F = P.Functions[Call.Callee];
+  std::string Name = lastNameOf(F.Name);
+  bool TakesElements = llvm::count_if(Call.Operands, [&](Id<Expr> Operand) {
+                         return !isShared(P.Exprs[Operand]);
+                       }) > 1;
+  bool IsUnseen =
+      F.Does == Role::Container
+          ? !onlyHandlesMemory(Name) || TakesElements
+          : F.Does == Role::Reduce || F.Does == Role::AnyFormat ||
+                F.Does == Role::Message || Call.IsOverloaded ||
+                (F.Does == Role::Scan &&
+                 P.textOf(Call.Whole).find("%n") != std::string_view::npos);
+  if (!IsUnseen)
+    return;
+  std::string Reason =
+      fmt::format("`{}` would take its integers for its values", Name);
+  if (F.Does == Role::Container)
+    pin(Tied.OfExpr[Node], Reason, Call.At);
+  for (Id<Expr> Operand : Call.Operands)
+    if (isShared(P.Exprs[Operand]) || P.Exprs[Operand].Kind == ExprKind::Bind)
+      pin(Tied.OfExpr[Operand], Reason, Call.At);
+}
+
+void Code::findPins() {
+  for (Id<Group> Each : Tied.All.ids()) {
+    const Group &G = Tied.All[Each];
+    if (G.Pinned)
+      pin(Each, G.Pinned->Reason, G.Pinned->Where);
+    if (G.Members.empty() || G.Real == Format::Wider)
+      pin(Each, "it is no float or double that the project declares", {});
+    else if (llvm::none_of(G.Members, [&](Id<Decl> Member) {
+               return P.Decls[Member].IsInScope;
+             }))
+      pin(Each, "--only leaves it out", P.Decls[G.Members[0]].Where);
+    for (Id<Decl> Member : G.Members) {
+      const Decl &D = P.Decls[Member];
+      if (D.Kind == DeclKind::TemplateParameter ||
+          (D.IsDeduced && D.Ty.isReal() && !D.IsReference))
+        pin(Each, "its type is deduced", D.Where);
+      if (D.Owner && P.Functions[D.Owner].Does != Role::Unknown &&
+          D.Kind != DeclKind::Local)
+        pin(Each, "its function is chosen by the types of its arguments",
+            D.Where);
+    }
+    for (auto [Node, Given] : G.Stores) {
+      const Expr &E = P.Exprs[Node];
+      Id<Expr> Top = topOf(Node);
+      bool IsStatic = P.Exprs[Top].Kind == ExprKind::Bind &&
+                      (!E.Owner || P.Decls[P.Exprs[Top].Referenced].Kind ==
+                                       DeclKind::Global);
+      if (E.Kind == ExprKind::Call)
+        pin(Each, "a library function stores into it", E.At);
+      else if (IsStatic && Given && !P.Exprs[Given].Constant)
+        pin(Each, "its initialiser is no plain constant", E.At);
+    }
+  }
+
+  for (const Spelling &S : P.Spellings)
+    if (S.Source && S.Kind != SpellingKind::Declarator)
+      pin(Tied.OfSpelling[S.Source],
+          "the name of its type also serves other code",
+          P.Spellings[S.Source].Where);
+  for (Id<Expr> Node : P.Exprs.ids()) {
+    const Expr &E = P.Exprs[Node];
+    if (E.Kind == ExprKind::Call)
+      findPinsOfCall(Node);
+    else if (E.Ty.IsVolatile)
+      pin(Tied.OfExpr[Node], "it is volatile", E.At);
+    else if (E.Kind == ExprKind::New && E.Ty.holdsReals() &&
+             llvm::any_of(E.Operands, [&](Id<Expr> Operand) {
+               return P.Exprs[Operand].Ty.isReal() ||
+                      (P.textOf(E.Whole).find('[') == std::string_view::npos);
+             }))
+      pin(Tied.OfExpr[Node], "`new` gives it a value", E.At);
+  }
+
+  auto PinWithin = [&](Id<Expr> Top, const char *Reason, bool OnlyCompared) {
+    walk(P, Top, [&](Id<Expr> Node) {
+      const Expr &E = P.Exprs[Node];
+      if (!OnlyCompared || (E.Ty.isReal() && Links.Parent[Node] &&
+                            P.Exprs[Links.Parent[Node]].isComparison()))
+        pin(Tied.OfExpr[Node], Reason, E.At);
+      return true;
+    });
+  };
+  for (Id<Stmt> Each : P.Stmts.ids()) {
+    const Stmt &S = P.Stmts[Each];
+    if (S.Kind == StmtKind::Loop || S.Kind == StmtKind::DoLoop)
+      PinWithin(S.Value, "it decides when a loop ends", true);
+    if (!S.Directive.empty())
+      forEachStatement(P, Each, [&](Id<Stmt> Inner) {
+        PinWithin(P.Stmts[Inner].Value, "OpenMP may combine it unguarded",
+                  false);
+      });
+  }
+}
+
+bool Code::isLocalTo(Id<Group> Each, Id<Function> Owner) const {
+  const Group &G = Tied.All[Each];
+  return llvm::all_of(G.Members, [&](Id<Decl> Member) {
+    const Decl &D = P.Decls[Member];
+    return D.Owner == Owner && !D.IsReference &&
+           (D.Kind == DeclKind::Local
+                ? D.Ty.Indirections == 0 && D.Ty.Kind != TypeKind::Container
+                : D.Kind == DeclKind::Parameter && G.Members.size() == 1 &&
+                      D.Ty.isReal() && !Effect.escapes(Member));
+  });
+}
+
+std::optional<Pin> Code::whyNoRegion(Id<Function> Each,
+                                     const Allocation &Made) const {
+  const Function &F = P.Functions[Each];
+  Span Where = P.Decls[F.Result].Where;
+  if (F.Definitions.size() != 1 || !F.Definitions[0].OpeningBrace ||
+      P.Stmts[F.Definitions[0].Body].Children.size() != 1)
+    return Pin{"its body is not one plain block", Where};
+  Id<Stmt> Body = P.Stmts[F.Definitions[0].Body].Children[0];
+  if (std::string Why = Shared.whyNotEditable(Body, Each); !Why.empty())
+    return Pin{Why, Where};
+  if (Shared.instancesOf(Body).size() > 1 || F.CopyOf ||
+      isEdited(P, F.Definitions[0].Extent))
+    return Pin{"its text serves several versions of it", Where};
+
+  std::optional<Pin> Why;
+  forEachStatement(P, Body, [&](Id<Stmt> Inner) {
+    const Stmt &S = P.Stmts[Inner];
+    bool IsCounted = S.Kind == StmtKind::Loop &&
+                     shapeOf(Effect.parentOf(Inner)) &&
+                     Made.Loops.contains(Effect.parentOf(Inner)) &&
+                     Made.Loops.at(Effect.parentOf(Inner)).Trips > 0;
+    if (!IsCounted &&
+        !llvm::is_contained({StmtKind::Block, StmtKind::Expression,
+                             StmtKind::If, StmtKind::Return},
+                            S.Kind))
+      Why = {"its error has no bound, as its trips or jumps have none",
+             S.Whole};
+    for (Id<Decl> Declared : S.Declared)
+      if (P.Decls[Declared].Kind != DeclKind::Local)
+        Why = {"it has a static variable", P.Decls[Declared].Where};
+  });
+
+  // It may also set results that it never reads: the float code sets them anew.
+  std::set<Id<Group>> Read;
+  bool Calls = false;
+  for (Id<Expr> Node : Links.Nodes[Each]) {
+    const Expr &E = P.Exprs[Node];
+    if (E.IsRead && E.Ty.isReal())
+      Read.insert(Tied.OfExpr[Node]);
+    Calls |= (E.Kind == ExprKind::Call && P.roleOf(E) != Role::Math) ||
+             (E.IsRead && E.Ty.Kind == TypeKind::Record);
+  }
+  for (Id<Expr> Node : Links.Nodes[Each]) {
+    const Expr &E = P.Exprs[Node];
+    Id<Group> Of = Tied.OfExpr[Node];
+    bool IsResult = E.Ty.isReal() && Of && !Tied.All[Of].Pinned &&
+                    !Read.contains(Of) && !Calls;
+    bool Lasts =
+        E.IsWritten
+            ? !isOwnPlace(P, E) && !Made.Stored.contains(Of) && !IsResult
+            : (E.Kind == ExprKind::Call || E.Kind == ExprKind::Opaque ||
+               E.Kind == ExprKind::New) &&
+                  !Effect.of(Node).isPure();
+    if (Lasts || E.Ty.IsVolatile)
+      Why = {"it changes state, and so could not start again in float "
+             "(`--use fixed` converts state too)",
+             E.At};
+  }
+  return Why;
+}
+
+} // namespace amp::fixed

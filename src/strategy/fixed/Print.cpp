@@ -1,0 +1,484 @@
+#include "Print.h"
+#include "Bounds.h"
+
+#include <cmath>
+
+namespace amp::fixed {
+namespace {
+
+/// How tightly a text binds, the tightest first.
+enum Level { Primary, Prefix, Factor, Addend, Shift, Test, Choice, Assignment };
+
+struct Text {
+  std::vector<Piece> Pieces;
+  Level Binds = Primary;
+
+  Text &operator<<(std::string_view More) {
+    if (Pieces.empty() || !std::holds_alternative<std::string>(Pieces.back()))
+      Pieces.emplace_back("");
+    std::get<std::string>(Pieces.back()) += More;
+    return *this;
+  }
+  Text &operator<<(int Number) { return *this << std::to_string(Number); }
+  Text &operator<<(const Span &Quoted) {
+    Pieces.emplace_back(Quoted);
+    return *this;
+  }
+  Text &operator<<(const Text &More) {
+    for (const Piece &Each : More.Pieces)
+      std::visit([&](const auto &Part) { *this << Part; }, Each);
+    return *this;
+  }
+  size_t size() const {
+    size_t Size = 0;
+    for (const Piece &Each : Pieces) {
+      const Span *Quoted = std::get_if<Span>(&Each);
+      Size += Quoted ? Quoted->End - Quoted->Begin
+                     : std::get<std::string>(Each).size();
+    }
+    return Size;
+  }
+};
+
+Text at(Level Binds) { return {{}, Binds}; }
+
+Text within(Level Loosest, Text Inner) {
+  return Inner.Binds <= Loosest ? Inner : Text() << "(" << Inner << ")";
+}
+
+template <typename First, typename... Rest>
+Text call(std::string_view Function, const First &Given, const Rest &...More) {
+  Text Whole;
+  Whole << Function << "(" << Given;
+  ((Whole << ", " << More), ...);
+  return Whole << ")";
+}
+
+const char *symbolOf(Operator Op) {
+  static const char *Symbols[] = {" < ", " <= ", " > ", " >= ", " == ", " != "};
+  return Symbols[int(Op) - int(Operator::Less)];
+}
+
+void flatten(const Value &V, bool IsNegated,
+             std::vector<std::pair<const Value *, bool>> &Into) {
+  if (V.Is != Kind::Sum)
+    return Into.emplace_back(&V, IsNegated), void();
+  for (const Value &Part : V.Parts)
+    flatten(Part, IsNegated != Part.IsNegated, Into);
+}
+
+class Printer {
+public:
+  Printer(const Code &In, const Allocation &Made, Lowered &All)
+      : In(In), P(In.P), Made(Made), All(All) {}
+
+  Printed run();
+
+private:
+  void start(Id<Function> Within, const Span &Where);
+  Text quoted(Id<Expr> Node);
+  Text guard(std::string Name, const Text &Guarded, int Limit);
+  Text constantOf(const Value &V);
+  Text sumOf(llvm::ArrayRef<std::pair<const Value *, bool>> Addends);
+  Text callOf(const Value &V);
+  Text storeOf(const Value &V);
+  Text givenTo(Id<Group> Held, const Value &V);
+  Text scanOf(const Value &V);
+  Text textOf(const Value &V);
+  std::string typeOf(const Value &Temporary);
+  std::optional<Rewrite> rewriteOf(Id<Expr> Node, const Value &Root);
+  void wrapLoop(const LoopShape &Loop, const LoopCode &Moved);
+
+  const Code &In;
+  const Program &P;
+  const Allocation &Made;
+  Lowered &All;
+  Printed Result;
+  // Of the text at hand.
+  Span Replaced;
+  Id<Function> Region;
+  bool IsOutOfReach = false;
+};
+
+void Printer::start(Id<Function> Within, const Span &Where) {
+  Region = Made.Regions.contains(Within) ? Within : Id<Function>();
+  Replaced = Where;
+  IsOutOfReach = false;
+}
+
+Text Printer::quoted(Id<Expr> Node) {
+  const Expr &E = P.Exprs[writtenNodeOf(P, Node)];
+  IsOutOfReach |= !E.Whole || !Replaced.contains(E.Whole);
+  bool IsInfix = llvm::is_contained({ExprKind::Binary, ExprKind::Assign,
+                                     ExprKind::Conditional, ExprKind::Opaque},
+                                    E.Kind) ||
+                 (E.Kind == ExprKind::Call && E.Op != Operator::None);
+  bool IsPrefix = llvm::is_contained(
+      {ExprKind::Unary, ExprKind::Cast, ExprKind::Dereference}, E.Kind);
+  bool IsSum = E.Kind == ExprKind::Binary &&
+               (E.Op == Operator::Add || E.Op == Operator::Subtract);
+  return at(E.IsParenthesised  ? Primary
+            : IsSum            ? Addend
+            : E.isComparison() ? Test
+            : IsInfix          ? Choice
+            : IsPrefix         ? Prefix
+                               : Primary)
+         << E.Whole;
+}
+
+Text Printer::guard(std::string Name, const Text &Guarded, int Limit) {
+  if (Region)
+    Name += "_or_float";
+  else
+    Result.Guards.insert(Replaced);
+  return call(Name, Guarded, Limit);
+}
+
+Text Printer::constantOf(const Value &V) {
+  if (V.Number == 0 && !V.IsNamed)
+    return Text() << "0";
+  if (V.OwnFrac == 0 && !V.IsNamed && V.Seen == std::floor(V.Seen) &&
+      V.Seen < 0x1p31)
+    return at(V.Number < 0 ? Prefix : Primary) << int(V.Number);
+  Text Written = Text() << fmt::format("{}", V.Number);
+  if (V.Source && P.Exprs[V.Source].Whole &&
+      Replaced.contains(P.Exprs[V.Source].Whole))
+    Written = V.IsReciprocal ? Text() << "1.0 / (double)"
+                                      << within(Prefix, quoted(V.Source))
+                             : quoted(V.Source);
+  else
+    IsOutOfReach |= V.IsNamed;
+  Text Scaled = call("AMP_Q", Written, V.OwnFrac);
+  return V.IsNamed && bitsOf(V.Most) <= 30
+             ? guard("amp_fit", Scaled, bitsOf(V.Most))
+             : Scaled;
+}
+
+Text Printer::sumOf(llvm::ArrayRef<std::pair<const Value *, bool>> Addends) {
+  constexpr size_t LongestLine = 64;
+  Text Whole = at(Addends.size() > 1 ? Addend : Prefix);
+  size_t Line = 0;
+  for (auto [Position, Each] : llvm::enumerate(Addends)) {
+    auto [Part, IsNegated] = Each;
+    Text Next =
+        within(Position || !IsNegated ? Factor : Primary, textOf(*Part));
+    if (Position == 0) {
+      Whole << (IsNegated ? "-" : "");
+      Whole.Binds = std::max(Whole.Binds, Next.Binds);
+    } else if (Line + Next.size() > LongestLine) {
+      Whole << (IsNegated ? " -\n" : " +\n") << P.indentOf(Replaced) << "    ";
+      Line = 0;
+    } else {
+      Whole << (IsNegated ? " - " : " + ");
+    }
+    Line += Next.size() + 3;
+    Whole << Next;
+  }
+  return Whole;
+}
+
+Text Printer::callOf(const Value &V) {
+  std::string Function =
+      "amp_q" + V.Name.substr(V.Name.starts_with('f') ? 1 : 0);
+  const Value &X = V.Parts[0];
+  if (V.Name == "fabs")
+    return call(Function, textOf(X));
+  if (V.Parts.size() == 2)
+    return call(Function, textOf(X), textOf(V.Parts[1]));
+  if (V.Name == "exp" || V.Name == "log")
+    return call(Function, textOf(X), X.Frac, V.OwnFrac);
+  return call(Function, textOf(X), V.Name == "sqrt" ? V.Amount : X.Frac);
+}
+
+Text Printer::givenTo(Id<Group> Held, const Value &V) {
+  auto Q = Made.Stored.find(Held);
+  bool IsHalf = Q != Made.Stored.end() && Q->second.Word == 16 &&
+                V.Is != Kind::Read && V.Is != Kind::Store && V.Most > 0;
+  return IsHalf ? at(Prefix) << "(" << Q->second.name() << ")"
+                             << within(Prefix, textOf(V))
+                : textOf(V);
+}
+
+Text Printer::storeOf(const Value &V) {
+  const Value &Place = V.Parts[0];
+  Text Whole = at(Assignment) << textOf(Place);
+  std::vector<std::pair<const Value *, bool>> Addends;
+  flatten(V.Parts[1], false, Addends);
+  if (Place.Is != Kind::Temporary || Addends[0].first->Held != Place.Held)
+    return Whole << " = " << givenTo(Place.Held, V.Parts[1]);
+  bool Subtracts = Addends[1].second;
+  for (auto &[Part, IsNegated] : Addends)
+    IsNegated ^= Subtracts;
+  return Whole << (Subtracts ? " -= " : " += ")
+               << sumOf(llvm::ArrayRef(Addends).drop_front());
+}
+
+/// scanf fills a float, which goes into its place if scanf got that far.
+Text Printer::scanOf(const Value &V) {
+  Text Before, Call, After;
+  std::string Line = '\n' + std::string(P.indentOf(Replaced)) + "  ";
+  Span Rest = Replaced;
+  for (auto [Position, Part] : llvm::enumerate(V.Parts)) {
+    int Number = Position + 1;
+    Span Given = P.Exprs[Part.Source].Whole;
+    Before << Line << Made.Stored.at(Part.Held).name() << " *amp_place"
+           << Number << " = " << quoted(Part.Source) << ";" << Line
+           << keywordOf(In.Tied.All[Part.Held].Real) << " amp_read" << Number
+           << " = 0;";
+    Call << Span{Rest.File, Rest.Begin, Given.Begin, Rest.Copy} << "&amp_read"
+         << Number;
+    Rest.Begin = Given.End;
+    After << Line << "if (amp_count > " << Part.Amount << ")" << Line
+          << "  *amp_place" << Number << " = " << textOf(Part) << ";";
+  }
+  return at(Prefix) << "__extension__({" << Before << Line
+                    << "int amp_count = " << Call << Rest << ";" << After
+                    << Line << "amp_count;\n"
+                    << P.indentOf(Replaced) << "})";
+}
+
+Text Printer::textOf(const Value &V) {
+  auto Part = [&](size_t Position) { return textOf(V.Parts[Position]); };
+  switch (V.Is) {
+  case Kind::Read:
+    if (const Expr &E = P.Exprs[V.Source];
+        Region &&
+        P.Decls[In.Tied.All[V.Held].Members[0]].Kind == DeclKind::Parameter)
+      return Text() << P.Decls[E.Referenced].Name << "_fixed";
+    return quoted(V.Source);
+  case Kind::Temporary:
+    return Text() << V.Name;
+  case Kind::Constant:
+    return constantOf(V);
+  case Kind::Integer: {
+    const Type &Ty = P.Exprs[V.Source].Ty;
+    return !Ty.IsSigned && Ty.Bits >= 32
+               ? call("amp_from_unsigned", quoted(V.Source))
+               : quoted(V.Source);
+  }
+  case Kind::Enter: {
+    Format From =
+        V.Source ? P.Exprs[V.Source].Ty.Real : In.Tied.All[V.Held].Real;
+    return call(From == Format::Float ? "amp_from_float" : "amp_from_double",
+                V.Source ? quoted(V.Source) : Text() << V.Name, V.OwnFrac);
+  }
+  case Kind::Native:
+    return quoted(V.Source);
+  case Kind::Shift: {
+    int By = std::min(std::abs(V.Amount), V.Amount > 0 ? 30
+                                          : V.IsWide   ? 63
+                                                       : 31);
+    if (V.Amount > 0 || V.Rounds)
+      return call(V.Rounds ? "amp_shr_nearest" : "amp_shl", Part(0), By);
+    return at(Shift) << within(Prefix, Part(0)) << " >> " << By;
+  }
+  case Kind::Narrow:
+    return at(Prefix) << "(int32_t)" << within(Prefix, Part(0));
+  case Kind::Sum: {
+    std::vector<std::pair<const Value *, bool>> Addends;
+    flatten(V, false, Addends);
+    return sumOf(Addends);
+  }
+  case Kind::Product:
+    return at(Factor) << within(Factor, Part(0)) << " * "
+                      << within(Prefix, Part(1));
+  case Kind::HighProduct:
+    return call("amp_mulh", Part(0), Part(1));
+  case Kind::WideProduct:
+    return call("amp_mul64", Part(0), Part(1));
+  case Kind::Quotient:
+    return call("amp_qdiv", Part(0), Part(1), V.Amount);
+  case Kind::Call:
+    return callOf(V);
+  case Kind::Select:
+    return at(Choice) << within(Test, Part(0)) << " ? " << within(Test, Part(1))
+                      << " : " << within(Choice, Part(2));
+  case Kind::Fit:
+    return guard(V.Parts[0].IsWide ? "amp_fit64" : "amp_fit", Part(0),
+                 V.Amount);
+  case Kind::Clear:
+    return V.Number > 0 ? guard("amp_clear", Part(0), V.Number) : Part(0);
+  case Kind::Store:
+    return storeOf(V);
+  case Kind::Give:
+    return givenTo(V.Held, V.Parts[0]);
+  case Kind::Scan:
+    return scanOf(V);
+  case Kind::Compare:
+    return at(Test) << within(Addend, Part(0)) << symbolOf(P.Exprs[V.Source].Op)
+                    << within(Addend, Part(1));
+  case Kind::Leave: {
+    Format To = P.Exprs[V.Source].Ty.Real;
+    Text Left = call(To == Format::Float ? "amp_to_float" : "amp_to_double",
+                     Part(0), V.Parts[0].Frac);
+    return To == Format::Wider ? at(Prefix) << "(long double)" << Left : Left;
+  }
+  case Kind::Truncate:
+    return call("amp_qtrunc", Part(0), V.Parts[0].Frac);
+  }
+  llvm_unreachable("each kind has a case");
+}
+
+std::string Printer::typeOf(const Value &Temporary) {
+  QFormat Q{Temporary.IsWide ? 64 : 32, Temporary.Frac};
+  Result.Types.insert(Q);
+  return Q.name();
+}
+
+/// Nothing if its text can stay.
+std::optional<Rewrite> Printer::rewriteOf(Id<Expr> Node, const Value &Root) {
+  Id<Expr> Written = writtenNodeOf(P, Node);
+  const Expr &E = P.Exprs[Written];
+  start(E.Owner, E.Whole);
+  Text New = textOf(Root);
+  // Parentheses may be a macro's, which keep it from its surroundings.
+  if (E.IsParenthesised || Root.Is == Kind::Give)
+    New = within(E.IsParenthesised ? Prefix : Choice, std::move(New));
+  std::string Plain;
+  for (const Piece &Each : New.Pieces)
+    Plain += std::holds_alternative<Span>(Each) ? P.textOf(std::get<Span>(Each))
+                                                : std::get<std::string>(Each);
+  if (E.Whole && !IsOutOfReach && Plain == P.textOf(E.Whole))
+    return std::nullopt;
+
+  std::string Why = In.Shared.whyNotEditable(Written);
+  if (Why.empty() && IsOutOfReach)
+    Why = "a macro hides a part of the expression";
+  if (Why.empty() && P.textOf(E.Whole).find('#') != std::string_view::npos)
+    Why = "a directive stands within the expression";
+  if (!Why.empty()) {
+    All.Faults[Node] = Why;
+    return std::nullopt;
+  }
+  // As in `return(x)`.
+  if (E.Whole.Begin > 0 &&
+      llvm::isAlnum(P.Files[E.Whole.File].Text[E.Whole.Begin - 1]))
+    New = Text() << " " << New;
+  return Rewrite{E.Whole, std::move(New.Pieces)};
+}
+
+void Printer::wrapLoop(const LoopShape &Loop, const LoopCode &Moved) {
+  start(In.Effect.ownerOf(Loop.Whole), Loop.Extent);
+  auto Known = Made.Loops.find(Loop.Whole);
+  auto [Trips, Unroll] = Known == Made.Loops.end() ? LoopFact() : Known->second;
+  bool HasBlock = Moved.IsBounded || !Moved.Before.empty();
+  if (!HasBlock && Unroll < 2)
+    return;
+  std::string Outer = '\n' + std::string(P.indentOf(Loop.Extent));
+  std::string Step = HasBlock ? indentStepIn(P, Loop.Extent) : "";
+  std::string Line = Outer + Step;
+  Text Start = within(Addend, quoted(Loop.Start));
+  Text Limit = within(Addend, quoted(Loop.Limit));
+  Text Runs = Text() << Start << symbolOf(Loop.Test) << Limit;
+
+  Text Whole;
+  if (HasBlock)
+    Whole << "{" << Line;
+  for (const Value &Each : Moved.Before) {
+    // What the loop would not have read, or checked, we must not either.
+    bool IsSum = Each.Parts[1].Is == Kind::Constant;
+    Whole << (IsSum ? "" : "const ") << typeOf(Each.Parts[0]) << " "
+          << Each.Parts[0].Name << " = ";
+    if (!IsSum)
+      Whole << Runs << " ? " << within(Test, textOf(Each.Parts[1])) << " : ";
+    Whole << "0;" << Line;
+  }
+  if (Moved.IsBounded) {
+    bool IsInclusive =
+        Loop.Test == Operator::LessEqual || Loop.Test == Operator::GreaterEqual;
+    Id<Expr> Lower = Loop.Step > 0 ? Loop.Start : Loop.Limit;
+    Text Holds = Text() << (Loop.Step > 0 ? Limit : Start)
+                        << (IsInclusive ? " < " : " <= ");
+    if (P.textOf(P.Exprs[Lower].Whole) != "0")
+      Holds << (Loop.Step > 0 ? Start : Limit) << " + ";
+    Holds << int(Trips);
+    Whole << call(Region ? "amp_require_or_float" : "amp_require", Holds) << ";"
+          << Line;
+  }
+  if (Unroll > 1)
+    Whole << call("AMP_Q_UNROLL", Unroll) << Line;
+  Whole << Loop.Extent;
+  for (const Value &Each : Moved.After) {
+    Whole << Line;
+    if (P.Exprs[Each.Parts[0].Source].Kind != ExprKind::Variable)
+      Whole << "if (" << Runs << ")" << Line << Step;
+    Whole << textOf(Each) << ";";
+  }
+  if (IsOutOfReach)
+    for (Id<Expr> Each : Loop.Steps)
+      All.Faults[Each] = "a macro hides a part of the expression";
+  std::vector<Rewrite> &Into = Result.Rewrites[Region];
+  if (HasBlock) {
+    Whole << Outer << "}";
+    llvm::append_range(Into, indented(P, Loop.Extent, Step));
+  }
+  Into.push_back({Loop.Extent, std::move(Whole.Pieces)});
+}
+
+Printed Printer::run() {
+  std::map<Id<Expr>, std::optional<Rewrite>> ByNode;
+  for (const auto &[Node, Root] : All.Roots)
+    ByNode[writtenNodeOf(P, Node)] = rewriteOf(Node, Root);
+  for (const auto &[Node, Edit] : ByNode) {
+    if (!Edit)
+      continue;
+    Id<Function> Owner = P.Exprs[Node].Owner;
+    Result.Rewrites[Made.Regions.contains(Owner) ? Owner : Id<Function>()]
+        .push_back(*Edit);
+    for (Id<Expr> Other : In.Shared.instancesOf(Node))
+      if (auto Own = ByNode.find(Other);
+          Own == ByNode.end() || Own->second != Edit)
+        All.Faults[Node] = "its text also stands for code of other types";
+  }
+  for (const auto &[Whole, Moved] : All.Loops)
+    if (const LoopShape *Loop = In.shapeOf(Whole))
+      wrapLoop(*Loop, Moved);
+  for (const auto &[Owner, Stores] : All.Entries)
+    for (const Value &Each : Stores) {
+      start(Owner, {});
+      Text Line = Text() << Made.Stored.at(Each.Parts[0].Held).name() << " "
+                         << textOf(Each) << ";";
+      Result.Entries[Owner].push_back(std::get<std::string>(Line.Pieces[0]));
+    }
+  return std::move(Result);
+}
+
+/// Leaves all that an expression touches in float.
+void drop(const Code &In, Allocation &Made, Id<Expr> Top, const Pin &Why,
+          std::map<Id<Group>, Pin> &Dropped) {
+  walk(In.P, Top, [&](Id<Expr> Node) {
+    if (Made.Stored.erase(In.Tied.OfExpr[Node]))
+      Dropped[In.Tied.OfExpr[Node]] = Why;
+    if (auto Known = Made.Facts.find(Node); Known != Made.Facts.end())
+      Known->second.Significant = 0;
+    return true;
+  });
+}
+
+} // namespace
+
+std::pair<Lowered, Printed> settle(const Code &In, Allocation &Made,
+                                   std::map<Id<Group>, Pin> &Dropped) {
+  for (Id<Group> Each : In.Tied.All.ids())
+    if (std::optional<Pin> Why = In.pinOf(Each); Why && Made.Stored.erase(Each))
+      Dropped[Each] = *Why;
+  for (;;) {
+    Lowered All = lower(In, Made, topsOf(In, Made));
+    std::map<Id<Function>, Pin> Refused = guardRegions(In, Made, All);
+    Printed Texts = Printer(In, Made, All).run();
+    if (All.Faults.empty() && Refused.empty())
+      return {std::move(All), std::move(Texts)};
+    for (const auto &[Node, Reason] : All.Faults)
+      drop(In, Made, In.topOf(Node), {Reason, In.P.Exprs[Node].At}, Dropped);
+    for (const auto &[Owner, Why] : Refused) {
+      for (Id<Expr> Node : In.Links.Nodes[Owner])
+        drop(In, Made, Node, Why, Dropped);
+      std::erase_if(Made.Loops, [&, Owner = Owner](const auto &Loop) {
+        return In.Effect.ownerOf(Loop.first) == Owner;
+      });
+      Made.Regions.erase(Owner);
+    }
+  }
+}
+
+} // namespace amp::fixed

@@ -24,13 +24,15 @@ public:
       : Start(Start), Given(Given), Known(Known) {}
 
   /// Whether there is time for one more trial, and then for the finalists. A
-  /// search that has found nothing so far gives up sooner.
-  bool allows(unsigned TrialsSoFar, bool HasFound) const {
+  /// search that has found nothing so far gives up sooner. One that is
+  /// promising gets a few trials, however long the profile took.
+  bool allows(unsigned TrialsSoFar, bool HasFound,
+              bool IsPromising = true) const {
     constexpr unsigned FewestTrials = 8;
     double Finishing = Known.IsCounted ? 4 * Known.Build + 8 * Known.Inputs + 1
                        : HasFound      ? 4 * Known.Build + 24 * Known.Inputs + 6
                                        : 12 * Known.Inputs + 2;
-    return TrialsSoFar < (Given ? 1 : FewestTrials) ||
+    return TrialsSoFar < (Given || !IsPromising ? 1 : FewestTrials) ||
            elapsed() + Finishing < limit(HasFound);
   }
 

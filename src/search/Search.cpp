@@ -112,7 +112,13 @@ Expected<Attempt> Search::attempt(const Subset &Taken) {
     bool Predicts = Wanted == Direction::Faster && Others != Taken &&
                     TrustsPredictions &&
                     (!MayBuild || Time.costs().Build > 3 * Time.costs().Runs);
-    if (!(MayBuild || Predicts) || !Time.allows(Attempts++, HasFound)) {
+    // Scalars alone seldom buy more than a few percent.
+    bool IsPromising = Wanted == Direction::MoreAccurate ||
+                       llvm::any_of(Offered.Open, [](const Offer &One) {
+                         return One.MovesMemory || !retypes(One);
+                       });
+    if (!(MayBuild || Predicts) ||
+        !Time.allows(Attempts++, HasFound, IsPromising)) {
       WasCutShort = true;
       return Attempt{"the search ran out of time before it"};
     }

@@ -9,15 +9,28 @@ install_packages bench
 out=$(mktemp -d)
 trap 'rm -rf "$out"' EXIT
 
-printf '%-16s %-9s %-8s %-7s %-8s %s\n' example speed-up error builds seconds rounds
+# row LABEL EXAMPLE [OPTION...]
+row() {
+  rm -rf "$out/tuned"
+  build/amp-rewrite tune "examples/$2" --out "$out/tuned" "${@:3}" &>"$out/log" ||
+    cat "$out/log"
+  jq -r '(first(.inputs[0].versions[] | select(.version == "this patch")) // {}) as $patch |
+    [$patch.speedUp.estimate // 1, $patch.error // 0, .builds, .seconds,
+     .seconds / .roundSeconds] | @tsv' "$out/tuned/report.json" |
+    xargs printf '%-24s %-9.2f %-8.0e %-7d %-8.0f %.0f\n' "$1"
+}
+
+printf '%-24s %-9s %-8s %-7s %-8s %s\n' example speed-up error builds seconds rounds
 for config in examples/*/amp-rewrite.toml; do
   name=$(basename "$(dirname "$config")")
-  build/amp-rewrite tune "examples/$name" --out "$out/$name" &>"$out/log" ||
-    cat "$out/log"
-  jq -r '(.inputs[0].versions[] | select(.version == "this patch")) as $patch |
-    [$patch.speedUp.estimate, $patch.error, .builds, .seconds,
-     .seconds / .roundSeconds] | @tsv' "$out/$name/report.json" |
-    xargs printf '%-16s %-9.2f %-8.0e %-7d %-8.0f %.0f\n' "$name"
+  row "$name" "$name"
+done
+
+echo
+echo 'precision alone, and at a tolerance that leaves no worthwhile change'
+for name in stencil nbody; do
+  row "$name" "$name" --use precision
+  row "$name at 1e-13" "$name" --use precision --tolerance 1e-13
 done
 
 for name in lu gauss-legendre; do

@@ -34,6 +34,12 @@ bool onlyLooksInto(const Function &Member) {
                             llvm::StringRef(lastNameOf(Member.Name)));
 }
 
+bool holdsGoto(const Program &P, Id<Stmt> Node) {
+  return P.Stmts[Node].Kind == StmtKind::Goto ||
+         llvm::any_of(P.Stmts[Node].Children,
+                      [&](Id<Stmt> Child) { return holdsGoto(P, Child); });
+}
+
 enum class FirstUse : uint8_t { None, Read, Write };
 
 /// Finds whether code may read a variable before it has written it.
@@ -317,9 +323,9 @@ bool EffectAnalysis::isDeadAfter(Id<Decl> Declared, Id<Stmt> Node) const {
     if (Use == FirstUse::Write)
       break;
   }
-  // A `goto`, a statement expression or an `#if` can lead to any read.
-  for (Id<Stmt> Each : P.Stmts.ids())
-    if (P.Stmts[Each].Kind == StmtKind::Goto && Owners[Each] == Owner)
+  // A `goto` or a statement expression can lead to any read.
+  for (const Definition &Defined : P.Functions[Owner].Definitions)
+    if (holdsGoto(P, Defined.Body))
       return false;
   for (Id<Expr> Each : Links.Nodes[Owner])
     if (P.Exprs[Each].Kind == ExprKind::Opaque && P.Exprs[Each].Whole &&

@@ -1,0 +1,8 @@
+CFLAGS = -O3 -Wall -Wextra
+
+markov: markov.c
+
+clean:
+	$(RM) markov
+
+.PHONY: clean

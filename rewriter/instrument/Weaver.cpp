@@ -115,6 +115,10 @@ std::string Weaver::mark(const Expr &Node) {
 
 std::string Weaver::switched(const std::string &Real, Format Native,
                              const Expr &Node, std::string_view By) {
+  // A float needs no rounding, but a trial may want to shake it.
+  if (Options.Perturbs && Native == Format::Float && By == "switch")
+    return fmt::format("((float)amp_switch(*{}, (double)({})))", mark(Node),
+                       Real);
   if (!Options.Perturbs || Native != Format::Double)
     return Real;
   return fmt::format("amp_{}(*{}, {})", By, mark(Node), Real);

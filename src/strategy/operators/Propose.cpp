@@ -8,7 +8,6 @@ namespace {
 
 /// A line with less of the work gains too little from inlining.
 constexpr double HotShare = 0.001;
-constexpr uint64_t FewestRuns = 16;
 
 Choice choose(const char *Action, std::string Subject) {
   return {std::string(Name), Action, std::move(Subject)};
@@ -138,7 +137,7 @@ Offers propose(const Evidence &Known, Direction Wanted) {
     At.Runs = std::max(At.Runs, Saved ? Runs : 0);
   }
   for (const auto &[Place, At] : Lines)
-    if (At.Runs >= FewestRuns && At.Work > HotShare * AllWork)
+    if (At.Work > HotShare * AllWork)
       for (const std::string &Subject : At.Functions)
         ByFunction[Subject].Chosen.insert(
             choose("hot", fmt::format("{} {}", At.Runs, Place)));

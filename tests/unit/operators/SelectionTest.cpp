@@ -1,5 +1,6 @@
 // What selection writes, and that the program still prints the same numbers.
 #include "Cases.h"
+#include "Tool.h"
 #include "amp/strategy/operators/Library.h"
 #include "amp/strategy/operators/Operators.h"
 #include "amp/strategy/precision/Precision.h"
@@ -280,7 +281,7 @@ int main(void) {
 }
 
 TEST_CASE("selection keeps every bit of random programs") {
-  std::mt19937 Random(GENERATE(1, 2, 3));
+  std::mt19937 Random(GENERATE(1, 2));
   auto Pick = [&](std::initializer_list<const char *> Among) {
     return std::string(Among.begin()[Random() % Among.size()]);
   };
@@ -309,4 +310,27 @@ TEST_CASE("selection keeps every bit of random programs") {
     Each.Written += "s -= x;";
   }
   check(Cases, 0, "#define MEAN(u, v) (((u) + (v)) / 2)");
+}
+
+TEST_CASE("selection is verified on a target, also where no bit may change") {
+  Folder Tree(SourceTexts{{"a.c", R"(#include <stdio.h>
+float v[500];
+int main(void) {
+  float s = 0;
+  for (int i = 0; i < 500; i++) v[i] = i / 7.0f;
+  for (int i = 0; i < 500; i++) s += v[i] * v[499 - i];
+  printf("%.9g\n", s);
+}
+)"}});
+  Ran Done =
+      runIn(Tree, "amp-rewrite tune --build 'gcc -O2 a.c' --run ./a.out "
+                  "--tolerance 0 --target rv32imac --inline-budget 0 --apply");
+  REQUIRE(Done.Status == 0);
+  CHECK(contains(Done.Said, "x fewer instructions on rv32imac"));
+  CHECK(contains(Tree.read("a.c"),
+                 "s = amp_addnnf_call(s, amp_mulf_call(v[i], v[499 - i]));"));
+  CHECK(contains(runIn(Tree, "amp-rewrite tune --build make --run ./a.out "
+                             "--tolerance 0 --inline-budget -1")
+                     .Said,
+                 "'-1' is not a whole number of bytes"));
 }

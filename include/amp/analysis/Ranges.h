@@ -28,9 +28,8 @@ struct Assumptions {
 class Ranges {
 public:
   /// Takes about linear time. The program must outlive the result. The proofs
-  /// are about the model's nodes and know nothing of `Rewrites`: list as
-  /// `Unknown` the nodes whose values these change.
-  explicit Ranges(const Program &P, const std::set<Id<Expr>> &Unknown = {});
+  /// are about the model's nodes, and know nothing of `Rewrites`.
+  explicit Ranges(const Program &P);
 
   /// Its values in its own type, before any implied conversion. For a store,
   /// the value that is stored; for `x++`, the value before.

@@ -14,7 +14,7 @@ struct Setting {
   const Survey &Facts;
   /// Of the whole program, which says what variables can be followed.
   const Memory &Everywhere;
-  const std::set<Id<Expr>> &Unknown;
+
   // For a region.
   const Ranges::Proofs *Known = nullptr;
   const Assumptions *Given = nullptr;

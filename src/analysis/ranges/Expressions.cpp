@@ -52,8 +52,7 @@ Node *Equations::convert(Node *Value, const Type &From, const Type &To) {
 }
 
 Node *Equations::record(Id<Expr> Root, Node *Value) {
-  if (In.Unknown.contains(Root))
-    Value = Anything;
+
   Range Limit = Range::of(P.Exprs[Root].Ty);
   if (In.Known) {
     Limit = meet(Limit, In.Known->OfExpr.lookup(Root.Index));
@@ -125,7 +124,7 @@ Node *Equations::assign(Id<Expr> Root) {
   // An unsigned bit-field is promoted to a signed `int`.
   bool IsInDoubt =
       Divides && To.IsSigned && !Common.isReal() && !Common.IsSigned;
-  if (!isNumber(From) || IsInDoubt || In.Unknown.contains(Root)) {
+  if (!isNumber(From) || IsInDoubt) {
     New = Anything;
   } else if (E.Op == Operator::None) {
     New = convert(New, From, To);
@@ -175,9 +174,7 @@ Node *Equations::bind(Id<Expr> Root) {
   Node *Value = value(E.Operands[0]);
   if (!isNumber(D.Ty))
     return Anything;
-  Value = isNumber(Given.Ty) && !In.Unknown.contains(Root)
-              ? convert(Value, Given.Ty, D.Ty)
-              : Anything;
+  Value = isNumber(Given.Ty) ? convert(Value, Given.Ty, D.Ty) : Anything;
   store(E.Referenced, Value);
   return Value;
 }
@@ -192,6 +189,8 @@ Node *Equations::call(Id<Expr> Root) {
       Arguments.back() =
           convert(Arguments.back(), P.Exprs[Operand].Ty, realType(E.Computed));
   }
+  for (Id<Decl> Parameter : unboundBy(P, E))
+    store(Parameter, Anything);
   if (neverReturns(F))
     Now = unreachable();
   if (isKnownCall(P, E))

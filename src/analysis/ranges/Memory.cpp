@@ -192,6 +192,9 @@ void Unifier::visitCall(Id<Expr> Node) {
   if (isFieldwise(P, F) && !isNumber(E.Ty))
     return;
   visit(F.Result);
+  for (Id<Decl> Parameter : unboundBy(P, E))
+    if (!isNumber(P.Decls[Parameter].Ty))
+      lose(Parameter);
   if (!isNumber(E.Ty) || P.Decls[F.Result].IsReference || isSeen(F))
     link(Node, F.Result);
   else

@@ -121,10 +121,10 @@ bool areAlike(const Program &P, Id<Expr> A, Id<Expr> B) {
 } // namespace
 
 struct Ranges::Whole {
-  Whole(const Program &P, const std::set<Id<Expr>> &Unknown)
+  explicit Whole(const Program &P)
       : Facts(P), Nodes(P.Exprs.ids().begin(), P.Exprs.ids().end()),
-        Cells(Facts, Nodes, /*IsRegion=*/false), Unknown(Unknown) {
-    Setting In{Facts, Cells, Unknown};
+        Cells(Facts, Nodes, /*IsRegion=*/false) {
+    Setting In{Facts, Cells};
     Equations System(In, Cells, Nodes);
     for (const Function &F : P.Functions)
       for (const Definition &Body : F.Definitions)
@@ -138,12 +138,10 @@ struct Ranges::Whole {
   Survey Facts;
   std::vector<Id<Expr>> Nodes;
   Memory Cells;
-  std::set<Id<Expr>> Unknown;
   Proofs Proven;
 };
 
-Ranges::Ranges(const Program &P, const std::set<Id<Expr>> &Unknown)
-    : All(std::make_shared<Whole>(P, Unknown)) {}
+Ranges::Ranges(const Program &P) : All(std::make_shared<Whole>(P)) {}
 
 Range Ranges::of(Id<Expr> Node) const {
   return meet(Local.OfExpr.lookup(Node.Index),
@@ -169,18 +167,16 @@ bool Ranges::areApart(Id<Expr> A, Id<Expr> B) const {
 }
 
 Ranges Ranges::within(Id<Stmt> Region, const Assumptions &Given) const {
-  return {All, proveWithin(
-                   {All->Facts, All->Cells, All->Unknown, &All->Proven, &Given},
-                   {Region})};
+  return {All, proveWithin({All->Facts, All->Cells, &All->Proven, &Given},
+                           {Region})};
 }
 
 Ranges Ranges::within(Id<Function> Region, const Assumptions &Given) const {
   std::vector<Id<Stmt>> Bodies;
   for (const Definition &Each : All->Facts.P.Functions[Region].Definitions)
     Bodies.push_back(Each.Body);
-  return {All, proveWithin(
-                   {All->Facts, All->Cells, All->Unknown, &All->Proven, &Given},
-                   std::move(Bodies))};
+  return {All, proveWithin({All->Facts, All->Cells, &All->Proven, &Given},
+                           std::move(Bodies))};
 }
 
 bool isSameValue(const Program &P, Id<Expr> A, Id<Expr> B) {

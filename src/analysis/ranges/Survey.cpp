@@ -288,6 +288,14 @@ bool isSeen(const Function &F) {
          F.Does == Role::Unknown;
 }
 
+llvm::ArrayRef<Id<Decl>> unboundBy(const Program &P, const Expr &Call) {
+  const Function &F = P.Functions[Call.Callee];
+  if (!isSeen(F) || F.Class || Call.Operands.empty() ||
+      P.Exprs[Call.Operands[0]].Kind == ExprKind::Bind)
+    return {};
+  return F.Parameters;
+}
+
 bool isKnownCall(const Program &P, const Expr &Call) {
   if (Call.Kind != ExprKind::Call || !isNumber(Call.Ty))
     return false;

@@ -40,6 +40,9 @@ Id<Decl> variableStoredBy(const Program &P, const Expr &Node);
 /// Whether the model holds every body that a call of the function can run.
 bool isSeen(const Function &F);
 
+/// The parameters whose arguments a call without a prototype leaves unbound.
+llvm::ArrayRef<Id<Decl>> unboundBy(const Program &P, const Expr &Call);
+
 /// Whether the call is one that `resultOf` knows.
 bool isKnownCall(const Program &P, const Expr &Call);
 

@@ -86,6 +86,22 @@ TEST_CASE("ranges bound loops and their sums") {
   CHECK(Range::between(-2.01, 2.01).contains(Found[1]));
 }
 
+TEST_CASE("ranges cope with a nest of any depth") {
+  std::string Loops;
+  for (int Depth = 0; Depth < 30; ++Depth)
+    Loops += fmt::format("for (int i{0} = 0; i{0} < 2; i{0}++) ", Depth);
+  CHECK(inC("void f(void) { long n = 0; " + Loops + "n++; (void)n; }") == "[0, 1073741824]");
+}
+
+TEST_CASE("ranges tell which places cannot overlap") {
+  Program P = extract(Folder(SourceTexts{{"a.c", "static void g(float *p, float *q, float *r) { *p = *q + *r; } int main(void) { float a[2] = {0}, b[1] = {0}; g(a, a + 1, b); }"}}));
+  std::vector<Id<Expr>> Places;
+  llvm::copy_if(P.Exprs.ids(), std::back_inserter(Places), [&](Id<Expr> Each) { return P.Exprs[Each].Kind == ExprKind::Dereference; });
+  Ranges Proven(P);
+  CHECK(!Proven.areApart(Places[0], Places[1]));
+  CHECK(Proven.areApart(Places[0], Places[2]));
+}
+
 TEST_CASE("ranges follow goto and switch") {
   CHECK(inC("void f(int c) { int x = 1; switch (c) { case 0: x = 2; case 1: x += 10; break; default: x = 5; } (void)x; }") == "[1, 12]");
   CHECK(inC("void f(void) { int i = 0; again: (void)i; i++; if (i < 8) goto again; }") == "[0, 7]");
@@ -99,6 +115,8 @@ TEST_CASE("ranges cross calls whose sites are all known") {
   CHECK(inC("int g(int n) { (void)n; return 0; } int library(void) { return g(2); }") == AnyInt);
   CHECK(inC("static void g(int n) { (void)n; } void (*p)(int) = g; int main(void) { g(2); }") == AnyInt);
   CHECK(inC("static void g(int n) { (void)n; if (n > 0) g(n - 1); } int main(void) { g(9); }") == "[0, 9]");
+  Program Old = extract(Folder(SourceTexts{{"a.c", "void g(); int main(void) { g(-1); }"}, {"b.c", "void g(int n) { (void)n; } void h(void) { g(2); }"}}));
+  CHECK(textOf(marked(Old, Ranges(Old))) == AnyInt);
   CHECK(inCxx("static void g(int n = -4) { (void)n; } int main() { g(2); g(); }") == "[-4, 2]");
   CHECK(inCxx("struct B { virtual int g() { return 1; } }; struct D : B { int g() override { return -1; } }; void f(B &b) { (void)b.g(); }") == AnyInt);
   CHECK(inC("void f(double x, unsigned char c) { (void)__builtin_sqrt(x); (void)__builtin_sqrt(c + 1); (void)__builtin_exp(x); (void)__builtin_sin(c); (void)__builtin_fmax(x, 1); }") == "[0, inf] -0 nan; [1, 16]; [0, inf] nan; [-1, 1] -0; [1, inf] nan");

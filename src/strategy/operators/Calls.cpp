@@ -148,10 +148,12 @@ Draft draftOf(const Program &P, Id<Expr> Node, const Cover &Made) {
       Out << Made.At.Operands[0] << " = ";
     if (Made.Back)
       Out.open(*Made.Back);
+    if (Made.GivesBool)
+      Out << "bool(";
     Out.open(Made.Does);
   }
   Out.arguments(Made.Arguments, Made.Does.Real, operandsOf(Made));
-  Out << ")";
+  Out << (Made.GivesBool ? "))" : ")");
   if (Made.Back)
     Out.close(*Made.Back);
   return Out.take();

@@ -73,6 +73,7 @@ std::optional<Cover> Covers::plain(Id<Expr> Node, const Site &At) {
     return {};
   Cover Made{{*Which, formatOf(Node)}};
   Made.At = At;
+  Made.GivesBool = E.isComparison() && E.Ty.Bits == 1 && !Code.isTested(Node);
   for (auto [Operand, Text] : llvm::zip(E.Operands, At.Operands))
     Made.Arguments.push_back(argument(Operand, Text, Made.Does.Real));
   if (E.Operands.size() == 1)

@@ -44,6 +44,8 @@ struct Cover {
   Site At;
   /// For a store: back to the type of its place.
   std::optional<Use> Back;
+  /// In C++, a comparison's type may pick an overload.
+  bool GivesBool = false;
   /// In instructions, with all below it.
   unsigned Cost = 0;
 };

@@ -129,25 +129,31 @@ bool Finder::areStable(const Half &A, const Half &B) const {
   size_t Start = A.Position;
   while (Start > 0 && Run[Start - 1].Statement == Run[A.Position].Statement)
     --Start;
+  // B's own statement stores last of all.
+  const Expr &Last = P.Exprs[Roots[B.Position]];
+  std::vector<Id<Expr>> Parts = {Roots[B.Position]};
+  if (Last.Kind == ExprKind::Assign || Last.Kind == ExprKind::Bind)
+    Parts.assign(Last.Operands.begin(), Last.Operands.end());
+  std::vector<Effects> BeforeB;
+  for (Id<Expr> Part : Parts)
+    if (const Expr &E = P.Exprs[Part];
+        !E.IsWritten ||
+        (E.Kind == ExprKind::Call && P.roleOf(E) != Role::Container) ||
+        E.Kind == ExprKind::Assign)
+      BeforeB.push_back(Code.Effect.of(Part));
+    else
+      for (Id<Expr> Address : E.Operands)
+        BeforeB.push_back(Code.Effect.of(Address));
+
   for (const Argument &Operand : A.Plain.Arguments) {
     for (size_t Position = Start; Position < B.Position; ++Position)
       if (!preserves(Code, Roots[Position], Operand.Node,
                      llvm::ArrayRef(Roots).take_front(Position)))
         return false;
-    // B's own statement stores last of all.
-    const Expr &Last = P.Exprs[Roots[B.Position]];
-    bool Stores = Last.Kind == ExprKind::Assign || Last.Kind == ExprKind::Bind;
-    for (Id<Expr> Part : Stores ? llvm::ArrayRef<Id<Expr>>(Last.Operands)
-                                : llvm::ArrayRef(Roots[B.Position])) {
-      Effects During = Code.Effect.of(Part);
-      if (Stores && Part == Last.Operands[0] && Last.Kind == ExprKind::Assign &&
-          !llvm::any_of(P.Exprs[Part].Operands, [&](Id<Expr> Each) {
-            return !Code.Effect.of(Each).isPure();
-          }))
-        continue;
-      if (!Code.Effect.isInvariant(Operand.Node, During))
-        return false;
-    }
+    if (!llvm::all_of(BeforeB, [&](const Effects &During) {
+          return Code.Effect.isInvariant(Operand.Node, During);
+        }))
+      return false;
   }
   return true;
 }

@@ -275,21 +275,23 @@ bool Sites::isDiscarded(Id<Expr> Node) const {
          (E.Operands[0] == Node || isDiscarded(Parent));
 }
 
-std::optional<Type> Sites::demandOn(Id<Expr> Node) const {
-  const Type Truth{.Kind = TypeKind::Integer, .Bits = 1};
+bool Sites::isTested(Id<Expr> Node) const {
   Id<Expr> Parent = Links.Parent[Node];
   if (!Parent)
-    return Tested.contains(Node) ? std::optional(Truth) : std::nullopt;
+    return Tested.contains(Node);
   const Expr &E = P.Exprs[Parent];
-  if (P.Exprs[Node].IsPlace || P.Exprs[Node].IsWritten)
+  return (E.Kind == ExprKind::Conditional && E.Operands[0] == Node) ||
+         (E.Kind == ExprKind::Unary && E.Ty.Bits == 1) ||
+         llvm::is_contained({Operator::And, Operator::Or, Operator::Not}, E.Op);
+}
+
+std::optional<Type> Sites::demandOn(Id<Expr> Node) const {
+  if (isTested(Node))
+    return Type{.Kind = TypeKind::Integer, .Bits = 1};
+  Id<Expr> Parent = Links.Parent[Node];
+  if (!Parent || P.Exprs[Node].IsPlace || P.Exprs[Node].IsWritten)
     return {};
-  bool IsFirst = E.Operands[0] == Node;
-  bool IsOperator = E.Kind == ExprKind::Unary || E.Kind == ExprKind::Binary;
-  if ((E.Kind == ExprKind::Conditional && IsFirst) ||
-      (E.Kind == ExprKind::Unary && E.Ty.Bits == 1) ||
-      (IsOperator &&
-       llvm::is_contained({Operator::And, Operator::Or, Operator::Not}, E.Op)))
-    return Truth;
+  const Expr &E = P.Exprs[Parent];
   // A compiler does `fabs` and its kin in float, if their argument is one.
   if (E.Kind == ExprKind::Call)
     return E.Computed == Format::None || E.IsOverloaded ||

@@ -46,6 +46,8 @@ public:
   bool isConstant(Id<Expr> Node) const;
   /// Whether its value goes unused.
   bool isDiscarded(Id<Expr> Node) const;
+  /// Whether its context only asks if it is true.
+  bool isTested(Id<Expr> Node) const;
   /// The type to which its context converts it, where that is ours to do.
   std::optional<Type> demandOn(Id<Expr> Node) const;
 

@@ -212,6 +212,7 @@ TEST_CASE("selection in C++ minds templates and constant expressions") {
     {"constexpr float c = cube(2.0f) * 3; r = cube(x) * c;", "constexpr float c = cube(2.0f) * 3; r = amp_mulf(cube(x), c);"},
     {"auto f = [&](float v) { return(v * y); }; r = f(x);", "auto f = [&](float v) { return amp_mulf(v, y); }; r = f(x);"},
     {"std::vector<float> v{x, y}; v[1] += static_cast<float>(n); r = std::sqrt(v[1]);", "std::vector<float> v{x, y}; v[1] = amp_addf(v[1], amp_i32_to_f32(n)); r = amp_sqrtf(v[1]);"},
+    {"auto b = x < y; k = sizeof b + (x < z && y > 0);", "auto b = bool(amp_ltf(x, y)); k = sizeof b + (amp_ltf(x, z) && amp_gtf(y, 0));"},
     {"(r += x) *= y; k = z ? 1 : 2;", "amp_mulf_to(&(r = amp_addf(r, x)), y); k = amp_nef(z, 0) ? 1 : 2;"},
   }, 0,
   "#include <vector>\ntemplate <class T> T mean(T a, T b) { return (a + b) / 2; }\ntemplate <class T> T twice(T a) { return a * 2; }\nconstexpr float cube(float v) { return v * v * v; }",

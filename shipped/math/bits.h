@@ -32,7 +32,7 @@ AMP_MATH_INLINE REAL amp_mad_REAL(REAL a, REAL b, REAL c) {
 
 /* x, rounded. Even -ffast-math cannot move arithmetic across it. */
 AMP_MATH_INLINE REAL amp_settled_REAL(REAL x) {
-  return amp_as_REAL(amp_bits_REAL(x) ^ AMP_ZERO);
+  return amp_as_REAL(amp_bits_REAL(x) | AMP_ZERO);
 }
 
 AMP_MATH_INLINE REAL amp_minus_REAL(REAL a, REAL b) {

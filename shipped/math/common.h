@@ -15,9 +15,9 @@ AMP_MATH_INLINE int amp_missed(amp_misses out) {
 
 #if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) ||                 \
     __FLT_EVAL_METHOD__ == 2
-/* Zero, which the compiler cannot know. */
-extern const unsigned amp_unknown_zero;
-__attribute__((__weak__)) const unsigned amp_unknown_zero = 0;
+/* Zero, which the compiler cannot know. gcc would fold it if it were const. */
+extern unsigned amp_unknown_zero;
+__attribute__((__weak__, __used__)) unsigned amp_unknown_zero = 0;
 #define AMP_ZERO amp_unknown_zero
 #else
 #define AMP_ZERO 0u

@@ -31,8 +31,9 @@ AMP_MATH_INLINE int amp_apart(__UINTPTR_TYPE__ a, __UINTPTR_TYPE__ b,
             (__UINTPTR_TYPE__)(&(c)), (__UINTPTR_TYPE__)(&(d)), sizeof(c))
 
 /* Lets gcc do at -O2 what it does at -O3: vectorise loops of any length, behind
-   its own tests for overlap. It changes no result. */
-#if defined(__clang__) || !defined(__OPTIMIZE__)
+   its own tests for overlap. It changes no result. Before gcc 12, the attribute
+   could also undo the flags of the build. */
+#if defined(__clang__) || __GNUC__ < 12 || !defined(__OPTIMIZE__)
 #define AMP_VECTORISE
 #else
 #define AMP_VECTORISE                                                          \
@@ -41,7 +42,7 @@ AMP_MATH_INLINE int amp_apart(__UINTPTR_TYPE__ a, __UINTPTR_TYPE__ b,
 
 /* Lets gcc compute both sides of a condition, which a vector loop must. Only
    the floating-point status flags can tell. */
-#if defined(__clang__) || !defined(__OPTIMIZE__)
+#if defined(__clang__) || __GNUC__ < 12 || !defined(__OPTIMIZE__)
 #define AMP_VECTORISE_CONDITIONS
 #else
 #define AMP_VECTORISE_CONDITIONS                                               \

@@ -28,6 +28,10 @@ std::set<Format> typesOf(const Type &Ty) {
   return {Format::None, Format::Float, Format::Double, Format::Wider};
 }
 
+bool isStaticConstant(const Decl &D) {
+  return D.Kind == DeclKind::Global && D.Ty.IsConst;
+}
+
 bool onlyLooksInto(const Function &Member) {
   return llvm::is_contained({"operator[]", "operator*", "operator->", "size",
                              "data", "get", "empty", "front", "back"},
@@ -229,6 +233,7 @@ void EffectAnalysis::add(Effects &Into, Id<Expr> Root) const {
               P.Exprs[E.Operands[0]].Ty.Kind == TypeKind::Pointer))
       giveUp(Into, "it has a construct whose effects are not known");
     else if (E.Kind == ExprKind::Bind &&
+             !isStaticConstant(P.Decls[E.Referenced]) &&
              P.Decls[E.Referenced].Kind != DeclKind::Parameter &&
              P.Decls[E.Referenced].Kind != DeclKind::Result)
       Into.Written.Named.insert(E.Referenced);
@@ -269,7 +274,9 @@ void EffectAnalysis::add(Effects &Into, Id<Stmt> Node, bool InLoop,
     giveUp(Into, S.Directive.empty()
                      ? "it has a statement whose effects are not known"
                      : "it has an OpenMP `" + S.Directive + '`');
-  Into.Written.Named.insert(S.Declared.begin(), S.Declared.end());
+  for (Id<Decl> Each : S.Declared)
+    if (!isStaticConstant(P.Decls[Each]))
+      Into.Written.Named.insert(Each);
   add(Into, S.Value);
   add(Into, S.Step);
   for (Id<Stmt> Child : S.Children)

@@ -1,6 +1,7 @@
 #include "amp/emit/Printer.h"
 #include "Headers.h"
 #include "Splice.h"
+#include "amp/emit/Excerpts.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
@@ -51,7 +52,7 @@ std::pair<std::string, std::string> textAround(const Program &P,
   return {Opening + '(', ")"};
 }
 
-Expected<EditsByCopy> editsOfNodes(const Program &After) {
+Layers layersOf(const Program &After) {
   Layers All;
   for (const Spelling &Spelled : After.Spellings)
     if (Spelled.IsRewritten)
@@ -65,7 +66,11 @@ Expected<EditsByCopy> editsOfNodes(const Program &After) {
       All.Tokens.push_back({E.Token, {E.Text}});
     }
   }
-  return splice(After, All);
+  return All;
+}
+
+Expected<EditsByCopy> editsOfNodes(const Program &After) {
+  return splice(After, layersOf(After), After.Rewrites);
 }
 
 /// `dot_float`, after the first format in which it differs.
@@ -105,6 +110,29 @@ void renumberCopies(Program &P, const std::map<uint32_t, uint32_t> &Numbers) {
 }
 
 } // namespace
+
+Excerpts::Excerpts(const Program &P) : P(P) {
+  Layers All = layersOf(P);
+  Tokens = std::move(All.Tokens);
+  Casts = std::move(All.Casts);
+}
+
+Expected<std::string> Excerpts::textOf(const Span &Part,
+                                       llvm::ArrayRef<Rewrite> Own) const {
+  auto Within = [&](llvm::ArrayRef<Rewrite> All, bool AlsoWhole) {
+    std::vector<Rewrite> Found;
+    for (const Rewrite &Each : All)
+      if (Each.Where.Copy == Part.Copy && Part.contains(Each.Where) &&
+          (AlsoWhole || Each.Where != Part))
+        Found.push_back(Each);
+    return Found;
+  };
+  EditsByCopy Edits = AMP_TRY(splice(
+      P, {Within(Tokens, true), Within(Casts, false)}, Within(Own, true)));
+  std::string Text = AMP_TRY(textAfter(P, Part, Edits[Part.Copy]));
+  std::erase(Text, '\r');
+  return Text;
+}
 
 Error mergeCopies(Program &P) {
   // Callers were copied first. A callee's name is part of its caller's text, so

@@ -29,7 +29,9 @@ Span plain(Span Where) {
 
 class Splicer {
 public:
-  Splicer(const Program &P, const Layers &OfNodes) : P(P) {
+  Splicer(const Program &P, const Layers &OfNodes,
+          llvm::ArrayRef<Rewrite> Rewrites)
+      : P(P) {
     std::set<Rewrite> Known;
     auto Add = [&](const Rewrite &Made, Layer In) {
       if (Known.insert(Made).second)
@@ -39,7 +41,7 @@ public:
       Add(Each, Layer::Token);
     for (const Rewrite &Each : OfNodes.Casts)
       Add(Each, Layer::Cast);
-    for (const Rewrite &Each : P.Rewrites)
+    for (const Rewrite &Each : Rewrites)
       Add(Each, wraps(Each) ? Layer::Wrapper : Layer::Replacement);
     llvm::sort(Sorted, [](const Entry &A, const Entry &B) {
       return std::tuple(placeOf(A.Made->Where), B.In, B.Order) <
@@ -129,8 +131,9 @@ private:
 
 } // namespace
 
-Expected<EditsByCopy> splice(const Program &P, const Layers &OfNodes) {
-  return Splicer(P, OfNodes).run();
+Expected<EditsByCopy> splice(const Program &P, const Layers &OfNodes,
+                             llvm::ArrayRef<Rewrite> Rewrites) {
+  return Splicer(P, OfNodes, Rewrites).run();
 }
 
 Expected<std::string> textAfter(const Program &P, const Span &Part,

@@ -14,9 +14,10 @@ struct Layers {
 /// By the number of the copy that they are in.
 using EditsByCopy = std::map<uint32_t, std::vector<Edit>>;
 
-/// Those and the program's rewrites. Equal ones count once, since nodes can
+/// Those and the rewrites. Equal ones count once, since nodes can
 /// share their text.
-Expected<EditsByCopy> splice(const Program &P, const Layers &OfNodes);
+Expected<EditsByCopy> splice(const Program &P, const Layers &OfNodes,
+                             llvm::ArrayRef<Rewrite> Rewrites);
 
 /// A part of a file, with those of the edits that lie in it.
 Expected<std::string> textAfter(const Program &P, const Span &Part,

@@ -1,5 +1,6 @@
 #include "amp/strategy/Strategy.h"
 #include "amp/strategy/fixed/Fixed.h"
+#include "amp/strategy/math/Math.h"
 #include "amp/strategy/matmul/Matmul.h"
 #include "amp/strategy/operators/Operators.h"
 #include "amp/strategy/precision/Precision.h"
@@ -13,6 +14,7 @@ llvm::ArrayRef<Strategy> allStrategies() {
       {precision::Name, precision::propose, precision::apply},
       {fixed::Name, fixed::propose, fixed::apply},
       {matmul::Name, matmul::propose, matmul::apply},
+      {math::Name, math::propose, math::apply},
       {operators::Name, operators::propose, operators::apply},
   };
   return All;

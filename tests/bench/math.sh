@@ -20,3 +20,19 @@ for type in float double; do
   echo "Functions in $type, at 1e-5"
   "$out/functions"
 done
+
+# tuned NAME DIR OPTION...
+tuned() {
+  build/amp-rewrite tune "${@:2}" --out "$out/tuned" &>"$out/log" || cat "$out/log"
+  jq -r '.inputs[0].versions[] | select(.version == "this patch") |
+    [.speedUp.estimate, .speedUp.low, .speedUp.high, .error] | @tsv' "$out/tuned/report.json" |
+    xargs printf '%-36s %.1fx (%.1f to %.1f), error %.0e\n' "$1"
+}
+
+mkdir "$out/loop"
+cp tests/bench/programs/math-loop.c "$out/loop"
+for flags in '-O3 -march=native' -O2; do
+  tuned "libm loop, $flags" "$out/loop" --tolerance 1e-5 --run ./a.out \
+    --build "${CC:-gcc} $flags math-loop.c -lm"
+done
+tuned "Black-Scholes kernel" examples/black-scholes

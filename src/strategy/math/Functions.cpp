@@ -120,7 +120,8 @@ FittedFunction MathLibrary::add(const FunctionRequest &Wanted) {
   Fitted = {"", roundedUp(Made.Bound, Wanted.Bound), Made.IsAbsolute,
             Made.Domain};
   for (unsigned Number = 1;
-       Fitted.Name.empty() || StringRef(Functions).contains(Fitted.Name + '(');
+       Fitted.Name.empty() ||
+       StringRef(Functions).contains(Opening.str() + Fitted.Name + ' ');
        ++Number)
     Fitted.Name = fmt::format("amp_{}{}_{}", Wanted.Name,
                               Wanted.Real == Format::Float ? "f" : "", Number);

@@ -4,6 +4,7 @@
 #include "Decisions.h"
 #include "amp/analysis/FixedValues.h"
 #include "amp/model/Copies.h"
+#include "amp/profile/Cost.h"
 
 #include <llvm/ADT/IntEqClasses.h>
 
@@ -73,13 +74,8 @@ double Proposer::workAt(Id<Expr> Node) const {
   const SiteProfile *Site = siteOf(Node);
   if (!Site || !isTimed(E))
     return 0;
-  // Rough costs, in additions.
-  double Weight = E.Op == Operator::Divide         ? 4
-                  : E.Kind != ExprKind::Call       ? 1
-                  : isCorrectlyRounded(Site->Name) ? 4
-                                                   : 20;
   // The profile cannot tell a site's copies and instances apart.
-  return Weight * Site->Count / Instances.at(E.Site);
+  return costOf(*Site) * Site->Count / Instances.at(E.Site);
 }
 
 std::vector<Id<Expr>> Proposer::termsOf(Id<Expr> Node) const {

@@ -1,0 +1,70 @@
+// The text around a loop that runs in blocks. The loop itself stays, and runs
+// the trips that the blocks leave.
+//
+//   {
+//     i = 0;
+//     if (n - i >= AMP_LANES && tests) {
+//       before
+//       for (; n - i >= AMP_LANES; i += AMP_LANES) {
+//         block
+//       }
+//       after
+//     }
+//     for (; i < n; i++) body
+//   }
+#pragma once
+
+#include "Body.h"
+
+namespace amp::math {
+
+constexpr unsigned Lanes = 16;
+
+/// Lines of C. One that holds the loop's body has that body's indentation.
+using Lines = std::vector<std::string>;
+
+struct Blocks {
+  Lines Tests, Before, Block, After;
+  /// A block can `break`. The loop then runs that block's trips.
+  bool Breaks = false;
+};
+
+class Frame {
+public:
+  /// Fails unless it counts up by one, and has a head of its own with no
+  /// pragma.
+  static Expected<Frame> of(const Code &C, const CountedLoop &Loop);
+
+  std::vector<Rewrite> around(const Blocks &Fast) const;
+  /// Goes before a statement.
+  std::string eachLane() const {
+    return fmt::format("AMP_EACH_LANE({})", Counter);
+  }
+  /// One level further in.
+  std::string nested(const std::string &Line) const {
+    return Tab + shifted(Line, 1);
+  }
+
+  /// All that follows the head.
+  Span Tail;
+
+private:
+  explicit Frame(const Program &P) : P(P) {}
+  std::string shifted(const std::string &Text, unsigned Levels) const;
+
+  const Program &P;
+  Span Extent, Start, Test, Step;
+  std::string Counter, Indent, Tab, HasRoom, LastDeclared;
+};
+
+/// All that follows the head of a `for`.
+Expected<Span> tailOf(const Code &C, const CountedLoop &Loop);
+
+/// Fails if a pragma, in force or not, needs the loop to keep its form.
+Error checkUnbound(const Code &C, Id<Stmt> Loop);
+
+/// `amp_x_role`, for a mention of `x` or `x[i]`; none that is taken.
+std::string nameAfter(const Program &P, Id<Expr> Mention, std::string_view Role,
+                      std::set<std::string> &Taken);
+
+} // namespace amp::math

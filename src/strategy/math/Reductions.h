@@ -1,0 +1,22 @@
+// What a loop hands from trip to trip, if that is a sum, a count or an extreme.
+#pragma once
+
+#include "Body.h"
+
+namespace amp::math {
+
+enum class Fold : uint8_t { Sum, Count, Least, Greatest };
+
+struct Reduction {
+  Fold Kind = Fold::Sum;
+  std::vector<Id<Expr>> Mentions;
+  /// Of the accumulator, and the widest of its terms.
+  Format Real = Format::None, OfTerms = Format::None;
+  /// Updates of the form `if (x > most) most = x;`, and the value of each.
+  std::vector<std::pair<Id<Stmt>, Id<Expr>>> Tests;
+};
+
+/// Fails if the trips hand on anything else.
+Expected<std::vector<Reduction>> reductionsOf(const Code &C, const Body &Loop);
+
+} // namespace amp::math

@@ -121,8 +121,8 @@ Error storeStrategies(Options &Result, const std::string &Value) {
     if (Each.Propose)
       Available.push_back(Each.Name);
   for (llvm::StringRef Name : llvm::split(Value, ','))
-    AMP_CHECK(checkChoice(Result.Strategies.emplace_back(Name.trim()),
-                          Available, {"fixed", "operators", "matmul", "math"}));
+    AMP_CHECK(
+        checkChoice(Result.Strategies.emplace_back(Name.trim()), Available));
   return Error::success();
 }
 
@@ -175,7 +175,7 @@ std::vector<OptionSpec> declareOptions() {
      {"tune"}, into(&Options::TargetRuns)},
     {"cc", Text, "ARGUMENTS", "For the compiler, as in '-O2 main.c -o main'",
      {"cross"}, into(&Options::CompilerArguments), Required},
-    {"use", List, "LIST", "The strategies to try: precision",
+    {"use", List, "LIST", "The strategies to try, with commas between",
      {"tune"}, storeStrategies},
         {"fixed-policy", Text, "POLICY", "speed (default) or error: how q is chosen",
      {"tune"}, storeFixedPolicy},

@@ -19,25 +19,18 @@ AMP_OP_SHARED amp_u_NN amp_add_any_NN(amp_u_NN x, amp_u_NN y) {
   return amp_normalize_and_pack_NN(amp_sign_NN(big), a.exponent + 1, m);
 }
 
-/* For terms outside the exponents of the short path. */
-AMP_OP_INLINE amp_u_NN amp_add_rare_NN(amp_u_NN x, amp_u_NN y) {
-  return amp_is_zero_NN(x | y) ? amp_zero_sum_NN(x, y) : amp_add_any_NN(x, y);
-}
-
 /* Without its hidden bit, starting at the word's top. */
 AMP_OP_INLINE amp_u_NN amp_fraction_NN(amp_u_NN x) {
   return x << (AMP_SPARE_NN + 1);
 }
 
-/* Adds m, in the scale of the fraction, to the magnitude of x. `is_full` says
-   that m may be within half a last place of overflowing. */
-AMP_OP_INLINE struct amp_draft_NN amp_grow_NN(amp_u_NN x, amp_u_NN m,
-                                              int is_full) {
+/* Adds m, in the scale of the fraction, to the magnitude of x. A sum that only
+   rounds up to the next power of two counts as a carry. */
+AMP_OP_INLINE struct amp_draft_NN amp_grow_NN(amp_u_NN x, amp_u_NN m) {
   const amp_u_NN half = (amp_u_NN)(AMP_OP_DIRECTED ? 0 : 1 << AMP_SPARE_NN);
-  amp_u_NN raised = m + half, sum = amp_fraction_NN(x) + raised;
+  amp_u_NN sum = m + half + amp_fraction_NN(x);
   struct amp_draft_NN draft;
-  if (sum < raised ||
-      (is_full && AMP_OP_RARE(amp_head_NN(raised) < amp_head_NN(m))))
+  if (sum < m)
     return amp_move_NN(amp_binade_NN(x) + AMP_PLACED_NN(1), sum - half,
                        AMP_SPARE_NN + 2);
   draft = amp_move_NN(0, m, AMP_SPARE_NN + 1);
@@ -91,8 +84,7 @@ AMP_OP_INLINE amp_u_NN amp_level_difference_NN(amp_u_NN x, amp_u_NN y) {
 struct amp_terms_NN {
   amp_u_NN big, little; /* An encoding and a significand. */
   amp_u32 field;        /* Of the big one. */
-  amp_u32 shift; /* Brings the little one to the scale of its fraction; -1 for
-                    equal exponents. */
+  amp_u32 shift; /* To the scale of its fraction; -1 for equal exponents. */
 };
 
 AMP_OP_INLINE struct amp_terms_NN
@@ -115,10 +107,19 @@ AMP_OP_INLINE int amp_is_ordinary_NN(amp_u32 field) {
   return amp_within_NN(field, WORD_BITS + 1, AMP_MAX_EXPONENT_NN - 1);
 }
 
+/* m is what the shift kept of the little term. */
+AMP_OP_INLINE amp_u_NN amp_settle_sum_NN(struct amp_draft_NN draft,
+                                         struct amp_terms_NN terms, amp_u_NN m,
+                                         int back) {
+  if (AMP_OP_RARE(draft.rest == 0))
+    return amp_settle_NN(draft, amp_opaque_NN(m) << terms.shift != terms.little,
+                         back);
+  return amp_settle_NN(draft, 1, back);
+}
+
 AMP_OP_INLINE amp_u_NN amp_far_sum_NN(struct amp_terms_NN terms) {
   amp_u_NN m = terms.little >> terms.shift;
-  return amp_settle_NN(amp_grow_NN(terms.big, m, 1),
-                       m << terms.shift != terms.little, 0);
+  return amp_settle_sum_NN(amp_grow_NN(terms.big, m), terms, m, 0);
 }
 
 AMP_OP_INLINE amp_u_NN amp_far_difference_NN(struct amp_terms_NN terms) {
@@ -126,7 +127,7 @@ AMP_OP_INLINE amp_u_NN amp_far_difference_NN(struct amp_terms_NN terms) {
   struct amp_draft_NN draft;
   if (!amp_shrink_NN(terms.big, m, &draft))
     return amp_cancelled_NN(terms.big, amp_fraction_NN(terms.big) - m);
-  return amp_settle_NN(draft, m << terms.shift != terms.little, 1);
+  return amp_settle_sum_NN(draft, terms, m, 1);
 }
 
 /* `back` says that the signs differ. */
@@ -134,7 +135,7 @@ AMP_OP_INLINE amp_u_NN amp_sum_NN(amp_u_NN x, amp_u_NN y, amp_u32 x_field,
                                   amp_u32 y_field, int back) {
   struct amp_terms_NN terms = amp_order_NN(x, y, x_field, y_field);
   if (AMP_OP_RARE(!amp_is_ordinary_NN(terms.field)))
-    return amp_add_rare_NN(x, y);
+    return amp_is_zero_NN(x | y) ? amp_zero_sum_NN(x, y) : amp_add_any_NN(x, y);
   if (terms.shift < WORD_BITS)
     return back ? amp_far_difference_NN(terms) : amp_far_sum_NN(terms);
   if ((amp_i32)terms.shift < 0)
@@ -176,8 +177,10 @@ AMP_OP_INLINE void amp_addsub_SFX(REAL x, REAL y, REAL *sum, REAL *difference) {
     return;
   }
   if (AMP_OP_RARE(!amp_is_ordinary_NN(terms.field))) {
-    *sum = amp_real_NN(amp_add_rare_NN(a, b));
-    *difference = amp_real_NN(amp_add_rare_NN(a, b ^ AMP_SIGN_NN));
+    int is_zero = amp_is_zero_NN(a | b);
+    *sum = amp_real_NN(is_zero ? a & b : amp_add_any_NN(a, b));
+    *difference =
+        amp_real_NN(is_zero ? a & ~b : amp_add_any_NN(a, b ^ AMP_SIGN_NN));
     return;
   }
 
@@ -190,9 +193,11 @@ AMP_OP_INLINE void amp_addsub_SFX(REAL x, REAL y, REAL *sum, REAL *difference) {
   } else {
     grown = shrunk = terms.big;
   }
-  if (amp_top_bit_NN(a ^ b))
-    *sum = amp_real_NN(amp_opaque_NN(shrunk)),
-    *difference = amp_real_NN(grown ^ flip);
-  else
-    *sum = amp_real_NN(grown), *difference = amp_real_NN(shrunk ^ flip);
+  if (amp_top_bit_NN(a ^ b)) {
+    *sum = amp_real_NN(shrunk);
+    *difference = amp_real_NN(amp_opaque_NN(grown ^ flip));
+  } else {
+    *sum = amp_real_NN(grown);
+    *difference = amp_real_NN(shrunk ^ flip);
+  }
 }

@@ -2,6 +2,10 @@
 #pragma once
 #include "placeholders.h"
 
+#if __SIZEOF_INT__ != 4 || __SIZEOF_DOUBLE__ != 8
+#error "these operators need an int of 32 bits and a double of 64"
+#endif
+
 typedef __UINT32_TYPE__ amp_u32;
 typedef __INT32_TYPE__ amp_i32;
 typedef __UINT64_TYPE__ amp_u64;

@@ -1,7 +1,6 @@
 /* x * y + z * t for all operands, from products of two words. The fused
    operators come here when an estimate of one word does not decide. */
 #pragma once
-#include "add.h"
 #include "multiply.h"
 
 struct amp_wide_NN {
@@ -39,22 +38,6 @@ AMP_OP_INLINE struct amp_wide_NN amp_wide_negate_NN(struct amp_wide_NN w) {
   return w;
 }
 
-/* Where a factor is 0, infinite or NaN. */
-AMP_OP_SHARED amp_u_NN amp_dp2_special_NN(amp_u_NN x, amp_u_NN y, amp_u_NN z,
-                                          amp_u_NN t) {
-  amp_u_NN first = amp_mul_any_NN(x, y), second = amp_mul_any_NN(z, t);
-  int first_finite = amp_is_finite_NN(x) && amp_is_finite_NN(y);
-  int second_finite = amp_is_finite_NN(z) && amp_is_finite_NN(t);
-  int first_zero = amp_is_zero_NN(x) || amp_is_zero_NN(y);
-  int second_zero = amp_is_zero_NN(z) || amp_is_zero_NN(t);
-  /* A product that only overflows or underflows must not count as such. */
-  if (first_finite != second_finite)
-    return first_finite ? second : first;
-  if (first_finite && first_zero != second_zero)
-    return first_zero ? second : first;
-  return amp_add_any_NN(first, second);
-}
-
 AMP_OP_INLINE amp_u_NN amp_add_wide_NN(struct amp_wide_NN big, amp_u32 sign,
                                        struct amp_wide_NN little,
                                        amp_u32 other_sign) {
@@ -86,20 +69,18 @@ AMP_OP_INLINE amp_u_NN amp_add_wide_NN(struct amp_wide_NN big, amp_u32 sign,
                      big.high);
 }
 
-AMP_OP_INLINE int amp_is_special_NN(amp_u_NN x) {
-  return amp_is_zero_NN(x) || !amp_is_finite_NN(x);
-}
-
-AMP_OP_SHARED amp_u_NN amp_dp2_any_NN(amp_u_NN x, amp_u_NN y, amp_u_NN z,
-                                      amp_u_NN t) {
+/* For finite factors. */
+AMP_OP_SHARED amp_u_NN amp_dp2_finite_NN(amp_u_NN x, amp_u_NN y, amp_u_NN z,
+                                         amp_u_NN t) {
   struct amp_wide_NN p, q;
-  if (AMP_OP_RARE(!amp_is_normal_NN(amp_field_NN(x)) ||
-                  !amp_is_normal_NN(amp_field_NN(y)) ||
-                  !amp_is_normal_NN(amp_field_NN(z)) ||
-                  !amp_is_normal_NN(amp_field_NN(t)))) {
-    if (amp_is_special_NN(x) || amp_is_special_NN(y) || amp_is_special_NN(z) ||
-        amp_is_special_NN(t))
-      return amp_dp2_special_NN(x, y, z, t);
+  if (AMP_OP_RARE(amp_field_NN(x) == 0 || amp_field_NN(y) == 0 ||
+                  amp_field_NN(z) == 0 || amp_field_NN(t) == 0)) {
+    int first_is_zero = amp_is_zero_NN(x) || amp_is_zero_NN(y);
+    if (amp_is_zero_NN(z) || amp_is_zero_NN(t))
+      return first_is_zero ? amp_zero_sum_NN(x ^ y, z ^ t)
+                           : amp_mul_any_NN(x, y);
+    if (first_is_zero)
+      return amp_mul_any_NN(z, t);
     p = amp_wide_product_NN(amp_unpack_NN(x), amp_unpack_NN(y));
     q = amp_wide_product_NN(amp_unpack_NN(z), amp_unpack_NN(t));
   } else {
@@ -107,4 +88,19 @@ AMP_OP_SHARED amp_u_NN amp_dp2_any_NN(amp_u_NN x, amp_u_NN y, amp_u_NN z,
     q = amp_wide_product_NN(amp_unpack_normal_NN(z), amp_unpack_normal_NN(t));
   }
   return amp_add_wide_NN(p, amp_sign_NN(x ^ y), q, amp_sign_NN(z ^ t));
+}
+
+/* Infinities and NaN come first and need no stack, since a program that has
+   met one tends to compute with little else. */
+AMP_OP_SHARED amp_u_NN amp_dp2_any_NN(amp_u_NN x, amp_u_NN y, amp_u_NN z,
+                                      amp_u_NN t) {
+  amp_u_NN first;
+  if (amp_is_finite_NN(x) && amp_is_finite_NN(y))
+    return amp_is_finite_NN(z) && amp_is_finite_NN(t)
+               ? amp_dp2_finite_NN(x, y, z, t)
+               : amp_infinite_product_NN(z, t);
+  first = amp_infinite_product_NN(x, y);
+  if (first == AMP_NAN_NN || (amp_is_finite_NN(z) && amp_is_finite_NN(t)))
+    return first;
+  return first == amp_infinite_product_NN(z, t) ? first : AMP_NAN_NN;
 }

@@ -111,8 +111,8 @@ AMP_OP_INLINE amp_u_NN amp_zero_sum_NN(amp_u_NN x, amp_u_NN y) {
 /* Rounding takes two steps, so that several paths can share the second, and
    only a tie has to find out whether bits were lost. */
 struct amp_draft_NN {
-  amp_u_NN bits;
-  amp_u32 rest;
+  amp_u_NN bits; /* Rounded half up, or in a directed mode cut off. */
+  amp_u32 rest;  /* What that dropped, at the top; 0 for a tie, or if exact. */
 };
 
 /* Adds m / 2^guard last places to the encoding with this head. Half a place

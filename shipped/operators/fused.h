@@ -2,6 +2,7 @@
    That decides the rounding unless the sum is next to a midpoint or most of it
    cancels, which happens in one or two cases of a hundred. */
 #pragma once
+#include "add.h"
 #include "exact.h"
 
 struct amp_product_NN {
@@ -68,10 +69,10 @@ struct amp_aligned_NN {
    so small that a subnormal number is not shifted out. */
 AMP_OP_INLINE int amp_combine_NN(struct amp_aligned_NN terms, int back,
                                  amp_u_NN *result) {
-  const int least = WORD_BITS - 2;
-  amp_u32 field = terms.fields - AMP_FIELD_NN(AMP_BIAS_NN + 1 + least),
-          unit = 1;
+  const int least = WORD_BITS - 1;
+  amp_u32 field = terms.fields - AMP_FIELD_NN(AMP_BIAS_NN + 1 + least);
   amp_u32 base = (terms.sign & 0x80000000u) + amp_place_field_NN(field);
+  amp_u32 unit = 1;
   amp_u_NN m;
   if (AMP_OP_RARE(!amp_within_NN(field, 0, AMP_MAX_EXPONENT_NN - 3 - least)))
     return 0;
@@ -128,6 +129,7 @@ AMP_OP_INLINE int amp_accumulate_NN(amp_u_NN x, amp_u_NN y,
                                     amp_u32 z_field, int back,
                                     amp_u_NN *result) {
   amp_u32 shift = amp_shift_below_NN(z_field, p.fields);
+  /* If it is negative, this brings z to the scale of the product. */
   amp_u32 z_shift = shift ^ (~(amp_u32)0 >> AMP_FIELD_SHIFT_NN);
   int can_move = amp_within_NN(z_field, 3, AMP_MAX_EXPONENT_NN - 1);
   struct amp_aligned_NN terms = {p.high, 0, p.fields, amp_head_NN(x ^ y)};
@@ -137,7 +139,7 @@ AMP_OP_INLINE int amp_accumulate_NN(amp_u_NN x, amp_u_NN y,
     if (AMP_OP_RARE(!can_move))
       return 0;
     if (!back)
-      draft = amp_grow_NN(z, m, 0);
+      draft = amp_grow_NN(z, m);
     if (!back || amp_shrink_NN(z, m, &draft)) {
       *result = AMP_OP_RARE(draft.rest == 0)
                     ? amp_settle_product_NN(x, y, z, draft.bits)
@@ -145,14 +147,18 @@ AMP_OP_INLINE int amp_accumulate_NN(amp_u_NN x, amp_u_NN y,
       return 1;
     }
     /* Only a product that was not shifted cancels that much. */
-    terms.big = m >> 1, terms.little = amp_significand_NN(z);
-    terms.fields = z_field + AMP_FIELD_NN(AMP_BIAS_NN - 1),
+    terms.big = m >> 1;
+    terms.little = amp_significand_NN(z);
+    terms.fields = z_field + AMP_FIELD_NN(AMP_BIAS_NN - 1);
     terms.sign = ~amp_head_NN(z);
   } else if (!AMP_OP_RARE(z_shift >= WORD_BITS)) {
     terms.little = amp_significand_NN(z) >> z_shift;
   } else if (z_field + AMP_FIELD_NN(AMP_BIAS_NN - 2) > p.fields) {
-    if (can_move)
-      return *result = amp_nudge_NN(z, p.fields != 0, back), 1;
+    /* The product is negligible. */
+    if (can_move) {
+      *result = amp_nudge_NN(z, p.fields != 0, back);
+      return 1;
+    }
     *result = amp_zero_sum_NN(x ^ y, z);
     return p.fields == 0 && amp_is_zero_NN(z);
   }
@@ -185,17 +191,16 @@ AMP_OP_INLINE int amp_add_products_NN(struct amp_product_NN p, amp_u_NN p_sign,
                                       struct amp_product_NN q, amp_u_NN q_sign,
                                       amp_u_NN *result) {
   struct amp_aligned_NN terms = {p.high, 0, p.fields, amp_head_NN(p_sign)};
-  amp_u32 q_shift = amp_gap_NN(p.fields, q.fields),
-          p_shift = amp_gap_NN(q.fields, p.fields);
+  struct amp_aligned_NN swapped = {q.high, 0, q.fields, amp_head_NN(q_sign)};
+  amp_u32 q_shift = amp_gap_NN(p.fields, q.fields);
+  amp_u32 p_shift = amp_gap_NN(q.fields, p.fields);
   if (q_shift < WORD_BITS) {
     terms.little = q.high >> q_shift;
   } else if (!AMP_OP_RARE(p_shift >= WORD_BITS)) {
-    terms.big = q.high, terms.fields = q.fields,
-    terms.sign = amp_head_NN(q_sign);
+    terms = swapped;
     terms.little = p.high >> p_shift;
   } else if (p.fields < q.fields) {
-    terms.big = q.high, terms.fields = q.fields,
-    terms.sign = amp_head_NN(q_sign);
+    terms = swapped;
   }
   if (amp_combine_NN(terms, amp_top_bit_NN(p_sign ^ q_sign), result))
     return 1;

@@ -7,15 +7,20 @@ AMP_OP_INLINE int amp_is_zero_product_NN(amp_u_NN x, amp_u_NN y) {
          (amp_is_zero_NN(y) && amp_is_finite_NN(x));
 }
 
+/* Where a factor is infinite or NaN. */
+AMP_OP_INLINE amp_u_NN amp_infinite_product_NN(amp_u_NN x, amp_u_NN y) {
+  if (amp_is_nan_NN(x) || amp_is_nan_NN(y) || amp_is_zero_NN(x) ||
+      amp_is_zero_NN(y))
+    return AMP_NAN_NN;
+  return ((x ^ y) & AMP_SIGN_NN) | AMP_INFINITY_NN;
+}
+
 AMP_OP_SHARED amp_u_NN amp_mul_any_NN(amp_u_NN x, amp_u_NN y) {
   amp_u_NN sign = (x ^ y) & AMP_SIGN_NN;
-  int has_zero = amp_is_zero_NN(x) || amp_is_zero_NN(y);
   struct amp_unpacked_NN a, b;
   if (!amp_is_finite_NN(x) || !amp_is_finite_NN(y))
-    return has_zero || amp_is_nan_NN(x) || amp_is_nan_NN(y)
-               ? AMP_NAN_NN
-               : sign | AMP_INFINITY_NN;
-  if (has_zero)
+    return amp_infinite_product_NN(x, y);
+  if (amp_is_zero_NN(x) || amp_is_zero_NN(y))
     return sign;
   a = amp_unpack_NN(x);
   b = amp_unpack_NN(y);

@@ -1,5 +1,5 @@
-/* Stand-ins for what the generator fills in, so that each file of this folder
-   can be read alone. It is no part of the library.
+/* Stand-ins for what the generator fills in, so that an editor can parse the
+   files of this folder. It is no part of the library.
 
    In a name, _NN becomes the width of the format, _II that of an integer, and
    _SFX becomes `f` for float and nothing for double. */

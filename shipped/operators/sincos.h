@@ -90,12 +90,13 @@ AMP_OP_INLINE amp_u_NN amp_alternate_NN(const amp_u_NN *terms, unsigned count,
   return sum;
 }
 
-/* sin(u * pi/4). The polynomial is within 2^-(precision + 4). */
+/* sin(u * pi/4). Before rounding it is within 0.35 last places: 2^-4 from the
+   polynomial, and 2 units of a word that has 3 bits or more to spare. */
 AMP_OP_INLINE amp_u_NN amp_small_sine_NN(struct amp_angle_NN angle) {
   static const amp_u_NN terms[] = {SINE_TERMS};
-  amp_u_NN m = amp_rough_high_NN(
-      angle.u,
-      amp_alternate_NN(terms, sizeof terms / sizeof *terms, angle.square));
+  amp_u_NN m =
+      amp_high_NN(angle.u, amp_alternate_NN(terms, sizeof terms / sizeof *terms,
+                                            angle.square));
   m = amp_normalize_NN(m, &angle.base, AMP_PLACED_NN(1));
   return amp_from_head_NN(angle.base) +
          (((m >> (AMP_SPARE_NN - 1)) + (amp_u_NN)1) >> 1);

@@ -115,8 +115,12 @@ static void sweep_circular(void) {
          worst_circular_error);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
   setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+  if (argc > 1 && strcmp(argv[1], "sincos") == 0) {
+    sweep_circular();
+    return 0;
+  }
   sweep(op_mul2, 1), sweep(op_div2, 1), sweep(op_square, 1), sweep(op_sqrt, 1);
   sweep(op_i32, 0), sweep(op_u32, 0);
   if (subject.rounding != 0)
@@ -124,5 +128,4 @@ int main(void) {
   for (enum op op = op_to_i32; op <= op_to_u64; ++op)
     sweep(op, 0);
   sweep(op_to_other, 1);
-  sweep_circular();
 }

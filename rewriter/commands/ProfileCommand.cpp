@@ -3,6 +3,7 @@
 #include "amp/profile/ProfileJson.h"
 #include "amp/profile/Profiler.h"
 #include "amp/report/Changes.h"
+#include "amp/report/Html.h"
 #include "amp/report/Progress.h"
 #include "commands/Commands.h"
 #include "commands/Common.h"
@@ -19,6 +20,16 @@ void printSome(const std::vector<T> &Entries, size_t Most, auto TextOf) {
     fmt::print("{}", TextOf(Entry));
   if (Entries.size() > Most)
     fmt::print("... and {} more\n", Entries.size() - Most);
+}
+
+/// Those that the user's tree has, and still has as they were profiled.
+SourceTexts sourcesOf(const Profile &Seen, const Path &Root) {
+  SourceTexts Texts;
+  for (const auto &[Name, Digest] : Seen.Sources)
+    if (auto Text = llvm::expectedToOptional(readFile(Root / Name));
+        Text && digestOf(*Text) == Digest)
+      Texts[Name] = std::move(*Text);
+  return Texts;
 }
 
 void report(const Profile &Seen, const Path &File) {
@@ -70,6 +81,9 @@ Expected<int> runProfile(const Options &Given) {
     AMP_CHECK(writeFile(Given.Out / Name, Text));
   Path File = Given.Out / "profile.json";
   AMP_CHECK(writeFile(File, toJson(Tool.profile())));
+  AMP_CHECK(writeFile(
+      Given.Out / "profile.html",
+      toHtml(Tool.profile(), sourcesOf(Tool.profile(), Given.Directory))));
   report(Tool.profile(), File);
   if (!Failure.empty())
     return fail("the profile holds only what ran until {}", Failure);

@@ -1,4 +1,5 @@
 #include "amp/profile/ProfileJson.h"
+#include "amp/report/Html.h"
 #include "amp/search/FixedSweep.h"
 #include "amp/strategy/scope/Scope.h"
 #include "amp/trial/Target.h"
@@ -58,7 +59,8 @@ Expected<int> runTune(const Options &Given) {
   Display.clear();
   AMP_CHECK(writeFile(Given.Out / "profile.json", toJson(Done.Seen)));
   AMP_CHECK(writeFile(Given.Out / "report.json", toJson(Done.Found)));
-  AMP_CHECK(writeFile(Given.Out / "report.html", toHtml(Done.Found)));
+  AMP_CHECK(writeFile(Given.Out / "report.html",
+                      toHtml(Done.Found, Done.Seen, Done.Before)));
   // Those of an earlier tune go, so that each one there is in the report.
   for (size_t Number = Done.Points.size() + 1; std::filesystem::remove(
            Given.Out / fmt::format("points/{}.json", Number));)

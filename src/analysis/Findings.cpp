@@ -162,22 +162,33 @@ std::vector<Finding> findingsOf(const Profile &Seen, const Thresholds &Limits) {
   return Found;
 }
 
-std::string toDiagnostic(const Finding &Found) {
-  static constexpr std::string_view Rules[] = {"roundoff", "absorption",
-                                               "cancellation", "range"};
+std::string ruleOf(const Finding &Found) {
+  static constexpr const char *Rules[] = {"amp-roundoff", "amp-absorption",
+                                          "amp-cancellation", "amp-range"};
+  return Rules[static_cast<size_t>(Found.Kind)];
+}
+
+std::vector<std::pair<Location, std::string>> notesOf(const Finding &Found) {
   const SiteProfile &Site = *Found.Site;
-  std::string Where = Site.Where.str();
-  std::string Text =
-      fmt::format("{}: warning: {} [amp-{}]\n", Where, Found.Text,
-                  Rules[static_cast<size_t>(Found.Kind)]);
+  std::vector<std::pair<Location, std::string>> Notes;
   if (Site.Macro)
-    Text += Site.Macro->str() + ": note: expanded from this macro\n";
+    Notes.emplace_back(*Site.Macro, "expanded from this macro");
   if (Found.Example)
-    Text += fmt::format("{}: note: worst instance: {}\n", Where,
-                        describe(Site, *Found.Example));
+    Notes.emplace_back(Site.Where,
+                       "worst instance: " + describe(Site, *Found.Example));
   if (Found.Origin)
-    Text += fmt::format("{}: note: the error comes from this '{}'\n",
-                        Found.Origin->Where.str(), Found.Origin->Name);
+    Notes.emplace_back(
+        Found.Origin->Where,
+        fmt::format("the error comes from this '{}'", Found.Origin->Name));
+  return Notes;
+}
+
+std::string toDiagnostic(const Finding &Found) {
+  std::string Text =
+      fmt::format("{}: warning: {} [{}]\n", Found.Site->Where.str(), Found.Text,
+                  ruleOf(Found));
+  for (const auto &[Where, Note] : notesOf(Found))
+    Text += fmt::format("{}: note: {}\n", Where.str(), Note);
   return Text;
 }
 

@@ -23,6 +23,11 @@ struct Finding {
 std::vector<Finding> findingsOf(const Profile &Seen,
                                 const Thresholds &Limits = {});
 
+/// Such as `amp-range`.
+std::string ruleOf(const Finding &Found);
+
+std::vector<std::pair<Location, std::string>> notesOf(const Finding &Found);
+
 /// A warning and its notes, as a compiler would print them.
 std::string toDiagnostic(const Finding &Found);
 

@@ -1,4 +1,4 @@
-// What a tune found, as plain data, and the three ways to show it.
+// What a tune found, as plain data, and as text and JSON.
 #pragma once
 
 #include "amp/search/Goal.h"
@@ -88,7 +88,5 @@ std::string toText(std::string_view Title, const std::vector<Remark> &Remarks,
                    size_t Most);
 std::string toText(const SpeedUp &Speed);
 std::string toJson(const Report &Found);
-/// One page that needs no other file.
-std::string toHtml(const Report &Found);
 
 } // namespace amp

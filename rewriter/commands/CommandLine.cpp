@@ -1,5 +1,6 @@
 #include "commands/CommandLine.h"
-#include "commands/ConfigFile.h"
+#include "commands/Examples.h"
+#include "commands/OptionTable.h"
 
 #include <CLI/CLI.hpp>
 #include <llvm/ADT/STLExtras.h>
@@ -14,9 +15,11 @@ void declare(CLI::App &Parser, const OptionSpec &Spec) {
     Parser.add_flag("--" + Spec.Name)->description(Spec.Help);
     return;
   }
-  CLI::Option *Option = Parser.add_option("--" + Spec.Name)
-                            ->type_name(Spec.Placeholder)
-                            ->description(Spec.Help);
+  CLI::Option *Option =
+      Parser
+          .add_option((Spec.Name == "build-path" ? "-p,--" : "--") + Spec.Name)
+          ->type_name(Spec.Placeholder)
+          ->description(Spec.Help);
   if (Spec.Kind == OptionKind::List)
     Option->take_all()->description(Spec.Help + " (repeats)");
 }
@@ -36,21 +39,38 @@ Settings settingsOf(const CLI::App &Parser) {
   return Result;
 }
 
+/// Takes the compiler's flags off the end of a `check`, as clang-tidy does.
+std::optional<std::vector<std::string>>
+takeFlags(std::vector<std::string> &Arguments) {
+  if (Arguments.empty() || Arguments.front() != "check")
+    return std::nullopt;
+  auto Dashes = llvm::find(Arguments, "--");
+  // clang-tidy's other spelling of `-p BUILD`.
+  for (std::string &Word : llvm::make_range(Arguments.begin(), Dashes))
+    if (Word.starts_with("-p="))
+      Word.erase(2, 1);
+  if (Dashes == Arguments.end())
+    return std::nullopt;
+  std::vector Flags(Dashes + 1, Arguments.end());
+  Arguments.erase(Dashes, Arguments.end());
+  return Flags;
+}
+
 Expected<int> parseAndRun(const std::vector<Command> &Commands,
-                          const std::vector<std::string> &Arguments,
+                          std::vector<std::string> Arguments,
                           std::ostream &Out) {
   CLI::App App("Tunes the floating-point precision of C and C++ programs.",
                "amp-rewrite");
   App.set_version_flag("--version", "amp-rewrite " AMP_VERSION);
   App.require_subcommand(0, 1);
-  App.footer(fmt::format("A command's options can also stand in {}, in DIR or "
-                         "above it.",
-                         ConfigFileName));
+  App.footer(examplesFor(""));
+  std::vector<std::string> Files;
   std::string Directory = ".";
   std::vector<CLI::App *> Parsers;
   CLI::App &Generate = *App.add_subcommand(std::string(GenerateCommand),
                                            "Prints a header of generated code")
-                            ->require_subcommand(1);
+                            ->require_subcommand(1)
+                            ->footer("");
   for (const Command &Each : Commands) {
     bool Generates = isGenerator(Each.Name);
     CLI::App &Parser = *Parsers.emplace_back(
@@ -58,7 +78,14 @@ Expected<int> parseAndRun(const std::vector<Command> &Commands,
             ? Generate.add_subcommand(
                   Each.Name.substr(GenerateCommand.size() + 1), Each.Summary)
             : App.add_subcommand(Each.Name, Each.Summary));
-    if (!Generates)
+    Parser.footer(examplesFor(Each.Name));
+    if (Each.Name == "check")
+      Parser
+          .add_option("FILE", Files,
+                      "Files, folders, or - for standard input; compiler flags "
+                      "follow --")
+          ->type_name("");
+    else if (!Generates)
       Parser.add_option("DIR", Directory, "The source tree (default: .)")
           ->type_name("");
     for (const OptionSpec &Spec : optionTable())
@@ -66,6 +93,7 @@ Expected<int> parseAndRun(const std::vector<Command> &Commands,
         declare(Parser, Spec);
   }
 
+  auto Flags = takeFlags(Arguments);
   try {
     App.parse(std::vector(Arguments.rbegin(), Arguments.rend()));
   } catch (const CLI::Success &Request) {
@@ -74,9 +102,13 @@ Expected<int> parseAndRun(const std::vector<Command> &Commands,
     return fail("{}; see --help", Failure.what());
   }
   for (auto [Each, Parser] : llvm::zip(Commands, Parsers))
-    if (Parser->parsed())
-      return Each.Run(
-          AMP_TRY(resolveOptions(Each.Name, Directory, settingsOf(*Parser))));
+    if (Parser->parsed()) {
+      Options Given =
+          AMP_TRY(resolveOptions(Each.Name, Directory, settingsOf(*Parser)));
+      Given.Lint.Files = Files;
+      Given.Lint.Flags = Flags;
+      return Each.Run(Given);
+    }
   return fail("no command given; see --help");
 }
 

@@ -12,6 +12,10 @@ int runCommandLine(int Argc, char **Argv) {
        "Finds a faster or more accurate program, and verifies the patch",
        runTune},
 
+      {"check",
+       "Finds precision slips in source files, without a build or a run",
+       runCheck},
+      {"init", "Writes a commented amp-rewrite.toml for a tree", runInit},
       {"profile", "Finds where a program loses digits", runProfile},
       {"rewrite", "Makes the patch for a plan, or for a profile and thresholds",
        runRewrite},

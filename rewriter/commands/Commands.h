@@ -6,6 +6,8 @@
 namespace amp {
 
 Expected<int> runTune(const Options &Given);
+Expected<int> runCheck(const Options &Given);
+Expected<int> runInit(const Options &Given);
 Expected<int> runProfile(const Options &Given);
 Expected<int> runRewrite(const Options &Given);
 Expected<int> runSweep(const Options &Given);

@@ -12,15 +12,25 @@ namespace {
 
 using Names = std::vector<std::string_view>;
 
+template <typename T> Error assign(T &Member, const std::string &Value) {
+  if constexpr (std::is_same_v<T, bool>)
+    Member = Value == "true";
+  else if constexpr (std::is_same_v<T, std::vector<std::string>>)
+    Member.push_back(Value);
+  else
+    Member = Value;
+  return Error::success();
+}
+
 template <typename T> auto into(T Options::*Member) {
-  return [Member](Options &Result, const std::string &Value) -> Error {
-    if constexpr (std::is_same_v<T, bool>)
-      Result.*Member = Value == "true";
-    else if constexpr (std::is_same_v<T, std::vector<std::string>>)
-      (Result.*Member).push_back(Value);
-    else
-      Result.*Member = Value;
-    return Error::success();
+  return [Member](Options &Result, const std::string &Value) {
+    return assign(Result.*Member, Value);
+  };
+}
+
+template <typename T> auto into(T LintOptions::*Member) {
+  return [Member](Options &Result, const std::string &Value) {
+    return assign(Result.Lint.*Member, Value);
   };
 }
 
@@ -103,6 +113,11 @@ Error storeInlineBudget(Options &Result, const std::string &Value) {
   if (!llvm::to_integer(Value, Result.InlineBudget.emplace(), 10))
     return fail("'{}' is not a whole number of bytes", Value);
   return Error::success();
+}
+
+Error storeOutputFormat(Options &Result, const std::string &Value) {
+  Result.Lint.OutputFormat = Value;
+  return checkChoice(Value, {"text", "json", "sarif"});
 }
 
 Error storeGoal(Options &Result, const std::string &Value) {
@@ -189,12 +204,34 @@ std::vector<OptionSpec> declareOptions() {
      {"generate operators"}, into(&Options::RoundingMode)},
     {"functions", List, "LIST", "Only these, such as amp_fmaf,amp_add",
      {"generate operators"}, into(&Options::OperatorFunctions)},
-    {"profile", File, "FILE", "A profile.json to choose the changes from",
-     {"rewrite"}, into(&Options::ProfileFile)},
+    {"build-path", File, "BUILD", "The folder of compile_commands.json",
+     {"check"}, into(&LintOptions::Database)},
+    {"extra-arg", List, "FLAG", "Adds a compiler flag",
+     {"check"}, into(&LintOptions::ExtraFlags)},
+    {"format", Text, "FORMAT", "text (default), json or sarif",
+     {"check"}, storeOutputFormat},
+    {"fix", Flag, "", "Makes the fixes that keep every bit",
+     {"check"}, into(&LintOptions::Fixes)},
+    {"unsafe-fixes", Flag, "", "Also takes those that change the rounding",
+     {"check"}, into(&LintOptions::AllowsUnsafeFixes)},
+    {"diff", Flag, "", "Prints the fixes as a patch, and changes nothing",
+     {"check"}, into(&LintOptions::ShowsDiff)},
+    {"export-fixes", File, "FILE", "Writes YAML for clang-apply-replacements",
+     {"check"}, into(&LintOptions::FixesFile)},
+    {"rules", Text, "GLOBS", "Turns rules on and off: --rules=-amp-narrowing",
+     {"check"}, into(&LintOptions::Rules)},
+    {"hints", Flag, "", "Also points at code that is worth tuning",
+     {"check"}, into(&LintOptions::WithHints)},
+    {"header-filter", Text, "REGEX", "Also checks the headers that match",
+     {"check"}, into(&LintOptions::HeaderFilter)},
+    {"stdin-filename", File, "FILE", "Checks standard input as this file",
+     {"check"}, into(&LintOptions::StdinName)},
+    {"profile", File, "FILE", "A saved profile.json",
+     {"rewrite", "check"}, into(&Options::ProfileFile)},
     {"thresholds", Text, "T1,...,T7", "The threshold vector, for --profile",
      {"rewrite"}, into(&Options::Thresholds)},
-    {"plan", File, "FILE", "A plan.json to carry out",
-     {"rewrite"}, into(&Options::PlanFile)},
+    {"plan", File, "FILE", "A saved plan.json",
+     {"rewrite", "check"}, into(&Options::PlanFile)},
     {"timeout", Number, "SECONDS", "Limits one build or run of the original",
      All, storeSeconds<&Options::TimeoutSeconds>},
     {"budget", Number, "SECONDS", "About how long the whole tune may take",
@@ -202,7 +239,7 @@ std::vector<OptionSpec> declareOptions() {
     {"inline-budget", Number, "BYTES", "Code for inlined operators (default: 16384)",
      {"tune"}, storeInlineBudget},
     {"out", File, "DIR", "Where results go (default: amp-out in DIR)",
-     All, into(&Options::Out)},
+     {"tune", "profile", "rewrite", "sweep", "check"}, into(&Options::Out)},
     {"apply", Flag, "", "Also makes the changes in DIR",
      {"tune", "rewrite"}, into(&Options::Apply)},
   };

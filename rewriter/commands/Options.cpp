@@ -9,13 +9,13 @@ namespace amp {
 namespace {
 
 /// Adds what the file says on options that the command line leaves open.
-void addDefaults(Settings &Given, Settings FromFile) {
-  // A plan and a profile are two answers to one question.
-  if (Given.contains("plan")) {
+void addDefaults(std::string_view Command, Settings &Given, Settings FromFile) {
+  // To `rewrite`, a plan and a profile are two answers to one question.
+  if (Command == "rewrite" && Given.contains("plan")) {
     FromFile.erase("profile");
     FromFile.erase("thresholds");
   }
-  if (Given.contains("profile"))
+  if (Command == "rewrite" && Given.contains("profile"))
     FromFile.erase("plan");
   Given.merge(FromFile);
 }
@@ -78,10 +78,10 @@ Expected<Options> resolveOptions(std::string_view Command,
   Options Result;
   Result.Directory = fs::canonical(Directory);
   Result.Out = fs::weakly_canonical(Result.Directory / "amp-out");
-  if (!isGenerator(Command))
+  if (!isGenerator(Command) && Command != "init")
     Result.ConfigFile = findConfigFile(Result.Directory);
   if (Result.ConfigFile)
-    addDefaults(Given, AMP_TRY(readConfigFile(*Result.ConfigFile)));
+    addDefaults(Command, Given, AMP_TRY(readConfigFile(*Result.ConfigFile)));
 
   for (const OptionSpec &Spec : optionTable()) {
     if (!Spec.appliesTo(Command))

@@ -11,6 +11,20 @@ namespace amp {
 
 struct Target;
 
+/// Those of `check`.
+struct LintOptions {
+  /// As typed.
+  std::vector<std::string> Files;
+  /// What follows `--`, if that is there.
+  std::optional<std::vector<std::string>> Flags;
+  std::vector<std::string> ExtraFlags;
+  std::optional<Path> Database, FixesFile, StdinName;
+  std::string OutputFormat = "text";
+  std::string Rules, HeaderFilter;
+  bool WithHints = false;
+  bool Fixes = false, AllowsUnsafeFixes = false, ShowsDiff = false;
+};
+
 /// Paths are absolute, with symbolic links resolved. An option that the
 /// command does not take keeps its default.
 struct Options {
@@ -54,6 +68,8 @@ struct Options {
   /// For `generate operators`. No function means all.
   std::string RoundingMode = "nearest";
   std::vector<std::string> OperatorFunctions;
+
+  LintOptions Lint;
 
   /// `rewrite` has exactly one of these two.
   std::optional<Path> ProfileFile;

@@ -1,6 +1,7 @@
 // Walks each unit's project code: lifts what the model knows, and then pins
 // whatever else names a real type or variable.
 #include "extract/Extract.h"
+#include "amp/check/Rules.h"
 #include "amp/strategy/scope/Scope.h"
 #include "extract/InactiveCode.h"
 #include "extract/Lifter.h"
@@ -12,6 +13,7 @@
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/MacroArgs.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Support/ThreadPool.h>
 
 using llvm::dyn_cast;
@@ -20,9 +22,12 @@ using llvm::isa;
 namespace amp {
 namespace {
 
+using PlaceFilter = std::function<bool(clang::SourceLocation)>;
+
 class ProjectWalker : public clang::RecursiveASTVisitor<ProjectWalker> {
 public:
-  explicit ProjectWalker(Lifter &Lift) : Lift(Lift) {}
+  explicit ProjectWalker(Lifter &Lift, PlaceFilter IsWanted = nullptr)
+      : Lift(Lift), IsWanted(std::move(IsWanted)) {}
 
   bool shouldVisitTemplateInstantiations() const { return true; }
   bool shouldWalkTypesOfTypeLocs() const { return false; }
@@ -34,7 +39,8 @@ public:
                        clang::LinkageSpecDecl>(D);
     // Only a template's instances have types.
     bool IsPattern = D->isTemplated() && !isa<clang::TemplateDecl>(D);
-    if (!IsScope && (IsPattern || !Lift.inProject(D->getLocation())))
+    if (!IsScope && (IsPattern || !Lift.inProject(D->getLocation()) ||
+                     (IsWanted && !IsWanted(D->getLocation()))))
       return true;
     return RecursiveASTVisitor::TraverseDecl(D);
   }
@@ -125,6 +131,7 @@ private:
   }
 
   Lifter &Lift;
+  PlaceFilter IsWanted;
   llvm::DenseSet<clang::SourceLocation> OwnSignatures;
   std::vector<clang::TypeLoc> TypeNames;
   std::vector<std::pair<clang::SourceLocation, const clang::ValueDecl *>> Uses;
@@ -250,7 +257,120 @@ private:
   PreprocessorNotes Notes;
 };
 
+/// Spares the parser the bodies that are not wanted, and so the templates that
+/// they would instantiate.
+class BodySkipper : public clang::ASTConsumer {
+public:
+  explicit BodySkipper(PlaceFilter IsWanted) : IsWanted(std::move(IsWanted)) {}
+
+  bool shouldSkipFunctionBody(clang::Decl *D) override {
+    return !IsWanted(D->getLocation());
+  }
+
+private:
+  PlaceFilter IsWanted;
+};
+
+/// Each use of a macro, and the name in its definition.
+using Expansions =
+    std::vector<std::pair<clang::SourceRange, clang::SourceLocation>>;
+
+class ExpansionTaker : public clang::PPCallbacks {
+public:
+  ExpansionTaker(Expansions &Taken, PlaceFilter IsWanted)
+      : Taken(Taken), IsWanted(std::move(IsWanted)) {}
+
+  void MacroExpands(const clang::Token &, const clang::MacroDefinition &Macro,
+                    clang::SourceRange Use, const clang::MacroArgs *) override {
+    if (Use.getBegin().isFileID() && IsWanted(Use.getBegin()))
+      Taken.emplace_back(Use, Macro.getMacroInfo()->getDefinitionLoc());
+  }
+
+private:
+  Expansions &Taken;
+  PlaceFilter IsWanted;
+};
+
+class ExcerptAction : public clang::ASTFrontendAction {
+public:
+  ExcerptAction(check::Excerpt &Made, const Compilation &Unit,
+                const SourceTexts &Unsaved, Patchable IsWantedFile)
+      : Made(Made), Unit(Unit), Unsaved(Unsaved), IsWantedFile(IsWantedFile) {}
+
+  bool BeginInvocation(clang::CompilerInstance &Compiler) override {
+    Compiler.getFrontendOpts().SkipFunctionBodies = true;
+    for (const auto &[Name, Text] : Unsaved)
+      Compiler.getPreprocessorOpts().addRemappedFile(
+          Name, llvm::MemoryBuffer::getMemBuffer(Text, Name).release());
+    return true;
+  }
+
+  std::unique_ptr<clang::ASTConsumer>
+  CreateASTConsumer(clang::CompilerInstance &Compiler,
+                    llvm::StringRef) override {
+    const clang::SourceManager &Sources = Compiler.getSourceManager();
+    Map.emplace(Sources, "/");
+    IsWanted = [this, &Sources](clang::SourceLocation Token) {
+      clang::FileID File = Sources.getFileID(Sources.getExpansionLoc(Token));
+      auto [Known, IsNew] = Wanted.try_emplace(File);
+      if (IsNew && Map->inProject(Token))
+        Known->second = IsWantedFile('/' + Map->projectFile(File));
+      return Known->second;
+    };
+    Compiler.getPreprocessor().addPPCallbacks(
+        std::make_unique<ExpansionTaker>(Macros, IsWanted));
+    return std::make_unique<BodySkipper>(IsWanted);
+  }
+
+  void EndSourceFileAction() override {
+    clang::CompilerInstance &Compiler = getCompilerInstance();
+    if (Compiler.getDiagnosticClient().getNumErrors())
+      return;
+    auto Any = [](const std::string &) { return true; };
+    ProgramIndex Index{.Root = "/", .MayChange = Any};
+    Lifter Lift(Index, Unit, Compiler.getASTContext());
+    const clang::SourceManager &Sources = Compiler.getSourceManager();
+    Lift.fileOf(Sources.getMainFileID());
+    ProjectWalker(Lift, IsWanted).TraverseAST(Compiler.getASTContext());
+    auto SpanOf = [&](clang::SourceRange Tokens) {
+      auto [File, Begin] = Sources.getDecomposedLoc(Tokens.getBegin());
+      clang::SourceLocation Last = Sources.getFileLoc(Tokens.getEnd());
+      return Span{Lift.fileOf(File), Begin,
+                  Sources.getFileOffset(Last) +
+                      clang::Lexer::MeasureTokenLength(Last, Sources,
+                                                       Compiler.getLangOpts())};
+    };
+    for (auto [Use, Definition] : Macros)
+      Made.Macros.push_back(
+          {SpanOf(Use), Definition.isValid() ? SpanOf(Definition) : Span()});
+    Made.P = std::move(Index.P);
+  }
+
+private:
+  check::Excerpt &Made;
+  const Compilation &Unit;
+  const SourceTexts &Unsaved;
+  Patchable IsWantedFile;
+  std::optional<SourceMap> Map;
+  llvm::DenseMap<clang::FileID, bool> Wanted;
+  PlaceFilter IsWanted;
+  Expansions Macros;
+};
+
 } // namespace
+
+Expected<check::Excerpt> extractExcerpt(const Compilation &Unit,
+                                        const SourceTexts &Unsaved,
+                                        Patchable IsWanted) {
+  check::Excerpt Made;
+  AMP_CHECK(parseUnit(
+      Unit, "/",
+      std::make_unique<ExcerptAction>(Made, Unit, Unsaved, IsWanted)));
+  for (Id<SourceFile> File : Made.P.Files.ids())
+    Made.P.Files[File].Name.insert(0, "/");
+  scope::keepMarkedCode(Made.P);
+  return Made;
+}
 
 Expected<Program> extractProgram(const std::vector<Compilation> &Units,
                                  const Path &Root, Patchable MayChange) {

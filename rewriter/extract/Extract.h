@@ -5,6 +5,10 @@
 
 namespace amp {
 
+namespace check {
+struct Excerpt;
+} // namespace check
+
 /// Says whether a patch may change a file, which is named from the root.
 using Patchable = llvm::function_ref<bool(const std::string &)>;
 
@@ -12,5 +16,12 @@ using Patchable = llvm::function_ref<bool(const std::string &)>;
 /// their code but the system's headers.
 Expected<Program> extractProgram(const std::vector<Compilation> &Units,
                                  const Path &Root, Patchable MayChange);
+
+/// Parses one unit for `check`, and passes over the functions of the files that
+/// are not wanted. Files go by their real, absolute paths, and `Unsaved` has
+/// texts that stand in for those on disk.
+Expected<check::Excerpt>
+extractExcerpt(const Compilation &Unit, const SourceTexts &Unsaved,
+               llvm::function_ref<bool(const std::string &)> IsWanted);
 
 } // namespace amp

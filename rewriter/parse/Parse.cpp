@@ -39,7 +39,7 @@ std::vector<std::string> flagsForClang(const Compilation &Unit) {
                        Option.matches(options::OPT_DebugInfo_Group) ||
                        Option.matches(options::OPT_flto_EQ) ||
                        Option.matches(options::OPT_mtune_EQ) ||
-Flag->getSpelling().contains("-specs") ||
+                       Flag->getSpelling().contains("-specs") ||
                        Flag->getSpelling().starts_with("-fprofile") ||
                        Flag->getSpelling().starts_with("-save-temps");
     if (!Meaningless)
@@ -66,7 +66,8 @@ public:
 /// Swaps the identity macros at each border between project and other files.
 class IdentitySwitch : public PPCallbacks {
 public:
-  IdentitySwitch(Preprocessor &Macros, const Compilation &Unit, const Path &Root)
+  IdentitySwitch(Preprocessor &Macros, const Compilation &Unit,
+                 const Path &Root)
       : Macros(Macros), Unit(Unit), Map(Macros.getSourceManager(), Root) {}
 
   void LexedFileChanged(FileID File, LexedFileChangeReason,
@@ -87,26 +88,35 @@ public:
     }
   }
 
-/// Defines the answer just before `__has_builtin` expands to it.
-void MacroExpands(const Token &, const MacroDefinition &Macro, SourceRange, const MacroArgs *Arguments) override {
-  if (!InProject || !Arguments || Macro.getMacroInfo() != Macros.getMacroInfo(Macros.getIdentifierInfo(UsersPrefix + std::string("__has_builtin"))))
-    return;
-  const IdentifierInfo *Asked = Arguments->getUnexpArgument(0)->getIdentifierInfo();
-  if (!Asked)
-    return;
-  IdentifierInfo *Name = Macros.getIdentifierInfo((AnswerPrefix + Asked->getName()).str());
-  if (Name->hasMacroDefinition())
-    return;
-  // In C++, Clang cannot parse a call of a builtin that it does not know.
-  bool MayParse = !Unit.IsCxx || Asked->getBuiltinID() || Asked->getTokenID() != tok::identifier;
-  Token Answer;
-  Answer.startToken();
-  Answer.setKind(tok::numeric_constant);
-  Macros.CreateString(MayParse && hasBuiltin(Unit, Asked->getName()) ? "1" : "0", Answer);
-  MacroInfo *Value = Macros.AllocateMacroInfo(Macro.getMacroInfo()->getDefinitionLoc());
-  Value->setTokens(Answer, Macros.getPreprocessorAllocator());
-  define(Name, Value);
-}
+  /// Defines the answer just before `__has_builtin` expands to it.
+  void MacroExpands(const Token &, const MacroDefinition &Macro, SourceRange,
+                    const MacroArgs *Arguments) override {
+    if (!InProject || !Arguments ||
+        Macro.getMacroInfo() !=
+            Macros.getMacroInfo(Macros.getIdentifierInfo(
+                UsersPrefix + std::string("__has_builtin"))))
+      return;
+    const IdentifierInfo *Asked =
+        Arguments->getUnexpArgument(0)->getIdentifierInfo();
+    if (!Asked)
+      return;
+    IdentifierInfo *Name =
+        Macros.getIdentifierInfo((AnswerPrefix + Asked->getName()).str());
+    if (Name->hasMacroDefinition())
+      return;
+    // In C++, Clang cannot parse a call of a builtin that it does not know.
+    bool MayParse = !Unit.IsCxx || Asked->getBuiltinID() ||
+                    Asked->getTokenID() != tok::identifier;
+    Token Answer;
+    Answer.startToken();
+    Answer.setKind(tok::numeric_constant);
+    Macros.CreateString(
+        MayParse && hasBuiltin(Unit, Asked->getName()) ? "1" : "0", Answer);
+    MacroInfo *Value =
+        Macros.AllocateMacroInfo(Macro.getMacroInfo()->getDefinitionLoc());
+    Value->setTokens(Answer, Macros.getPreprocessorAllocator());
+    define(Name, Value);
+  }
 
 private:
   void define(IdentifierInfo *Macro, MacroInfo *Value) {
@@ -119,7 +129,7 @@ private:
   }
 
   Preprocessor &Macros;
-const Compilation &Unit;
+  const Compilation &Unit;
   SourceMap Map;
   std::map<IdentifierInfo *, MacroInfo *> Clangs;
   bool InProject = false;
@@ -149,7 +159,8 @@ public:
 
 class AsUsersCompiler : public WrapperFrontendAction {
 public:
-  AsUsersCompiler(std::unique_ptr<FrontendAction> Action, const Compilation &Unit, const Path &Root)
+  AsUsersCompiler(std::unique_ptr<FrontendAction> Action,
+                  const Compilation &Unit, const Path &Root)
       : WrapperFrontendAction(std::move(Action)), Unit(Unit), Root(Root) {}
 
   bool BeginSourceFileAction(CompilerInstance &Compiler) override {
@@ -161,7 +172,7 @@ public:
   }
 
 private:
-const Compilation &Unit;
+  const Compilation &Unit;
   const Path &Root;
 };
 
@@ -173,14 +184,25 @@ Error parseUnit(const Compilation &Unit, const Path &Root,
   std::vector<std::string> Command = {
       Unit.IsCxx ? "clang++" : "clang", "-fsyntax-only", "-Wno-everything",
       "-ferror-limit=0", "-resource-dir=" AMP_CLANG_RESOURCE_DIR};
-  llvm::append_range(Command, AMP_TRY(flagsForMachine(Unit)));
-llvm::append_range(Command, AMP_TRY(flagsFromCompiler(Unit)));
+  if (!Unit.Compiler.empty()) {
+    llvm::append_range(Command, AMP_TRY(flagsForMachine(Unit)));
+    llvm::append_range(Command, AMP_TRY(flagsFromCompiler(Unit)));
+  }
   llvm::append_range(Command, flagsForClang(Unit));
   Command.insert(Command.end(),
                  {"-x", Unit.IsCxx ? "c++" : "c", Unit.Source.string()});
 
   IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk =
       new WithoutGccAtomics(llvm::vfs::createPhysicalFileSystem().release());
+  if (!std::filesystem::exists(Unit.Source)) {
+    // The driver wants a file, even if the action brings an unsaved text.
+    auto Unsaved = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+    Unsaved->addFile(Unit.Source.string(), 0,
+                     llvm::MemoryBuffer::getMemBuffer(""));
+    auto Both = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(Disk);
+    Both->pushOverlay(Unsaved);
+    Disk = Both;
+  }
   Disk->setCurrentWorkingDirectory(Unit.Directory.string());
   auto Files =
       llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Disk);
@@ -194,7 +216,10 @@ llvm::append_range(Command, AMP_TRY(flagsFromCompiler(Unit)));
   Invocation.setDiagnosticConsumer(&Printer);
   if (!Invocation.run())
     return fail("Clang 19 cannot parse {}:\n{}",
-                pathWithin(Root, Unit.Source).value_or(Unit.Source), Messages);
+                Root == "/"
+                    ? Unit.Source.string()
+                    : pathWithin(Root, Unit.Source).value_or(Unit.Source),
+                Messages);
   return Error::success();
 }
 

@@ -8,13 +8,16 @@ namespace {
 using Lines = std::set<std::string>;
 
 /// Without white space, so that a new layout does not hide a patch.
+std::string digestOfLine(llvm::StringRef Line) {
+  std::string Bare = Line.str();
+  std::erase_if(Bare, llvm::isSpace);
+  return digestOf(Bare);
+}
+
 Lines linesOf(std::string_view Text) {
   Lines Found;
-  for (llvm::StringRef Line : llvm::split(Text, '\n')) {
-    std::string Bare = Line.str();
-    std::erase_if(Bare, llvm::isSpace);
-    Found.insert(digestOf(Bare));
-  }
+  for (llvm::StringRef Line : llvm::split(Text, '\n'))
+    Found.insert(digestOfLine(Line));
   return Found;
 }
 
@@ -71,6 +74,20 @@ Expected<Ancestry> traceAncestry(Lineage Earlier, const Digests &Sources,
         fmt::format("The first original was built with your later edits to {}.",
                     llvm::join(Others, ", ")));
   return Found;
+}
+
+std::optional<unsigned> firstEditedLine(const FileHistory &Past,
+                                        std::string_view Text) {
+  if (Past.Versions.contains(digestOf(Text)) ||
+      llvm::set_intersection(linesOf(Text), Past.AddedLines).empty())
+    return std::nullopt;
+  Lines Known = linesOf(Past.FirstText);
+  llvm::set_union(Known, Past.AddedLines);
+  unsigned Number = 0;
+  for (llvm::StringRef Line : llvm::split(Text, '\n'))
+    if (++Number, !Known.contains(digestOfLine(Line)))
+      return Number;
+  return 1;
 }
 
 void recordPatch(Lineage &Into, const SourceTexts &Before,

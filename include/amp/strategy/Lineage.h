@@ -38,6 +38,11 @@ struct Ancestry {
 Expected<Ancestry> traceAncestry(Lineage Earlier, const Digests &Sources,
                                  const Path &Root);
 
+/// For a text that holds a patch but is none that a patch made: its first new
+/// line, or 1 if lines only went or moved.
+std::optional<unsigned> firstEditedLine(const FileHistory &Past,
+                                        std::string_view Text);
+
 void recordPatch(Lineage &Into, const SourceTexts &Before,
                  const SourceTexts &After);
 

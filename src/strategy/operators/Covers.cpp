@@ -317,6 +317,10 @@ std::optional<Cover> Covers::find(Id<Expr> Node) {
   if (freedomOf(Node) == Freedom::Full &&
       (Which == Op::Add || Which == Op::Sub))
     addSums(Node, *Plain, Candidates);
+  // A compiler needs no call for a factor of 1 or -1.
+  if (const Cover &Last = Candidates.back();
+      Last.Does.Which == Op::ScaleB && Last.Arguments[1].Number == 0)
+    return {};
   std::optional<Cover> Cheapest;
   for (Cover &Each : Candidates) {
     price(Each);

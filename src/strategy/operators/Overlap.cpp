@@ -7,6 +7,36 @@ namespace {
 /// How many statements back a definition such as `j = i + half` is looked for.
 constexpr size_t Lookback = 16;
 
+bool isPart(const Program &P, const Expr &E) {
+  return (E.Kind == ExprKind::Index || E.Kind == ExprKind::Member) &&
+         llvm::is_contained({TypeKind::Array, TypeKind::Record},
+                            P.Exprs[E.Operands[0]].Ty.Kind);
+}
+
+/// The local array or struct that a place is part of, if no pointer reaches it.
+Id<Decl> privateHolderOf(const Sites &Code, Id<Expr> Place) {
+  const Program &P = Code.P;
+  while (isPart(P, P.Exprs[Place]))
+    Place = P.Exprs[Place].Operands[0];
+  Id<Decl> Holder = P.Exprs[Place].Referenced;
+  if (P.Exprs[Place].Kind != ExprKind::Variable ||
+      P.Decls[Holder].Kind != DeclKind::Local || P.Decls[Holder].IsReference)
+    return {};
+  for (Id<Expr> Use : Code.Links.Mentions[Holder]) {
+    while (Code.Links.Parent[Use] &&
+           isPart(P, P.Exprs[Code.Links.Parent[Use]]) &&
+           P.Exprs[Code.Links.Parent[Use]].Operands[0] == Use)
+      Use = Code.Links.Parent[Use];
+    const Expr &E = P.Exprs[Use];
+    // In C++, an assignment gives the place itself.
+    if (E.IsWritten ? P.Exprs[Code.Links.Parent[Use]].IsPlace &&
+                          !Code.isDiscarded(Code.Links.Parent[Use])
+                    : !E.IsRead)
+      return {};
+  }
+  return Holder;
+}
+
 class Addresses {
 public:
   Addresses(const Sites &Code, llvm::ArrayRef<Id<Expr>> Earlier)
@@ -119,6 +149,7 @@ private:
 bool areDistinct(const Sites &Code, Id<Expr> Stored, Id<Expr> Read,
                  llvm::ArrayRef<Id<Expr>> Earlier) {
   return Code.Proven.areApart(Stored, Read) ||
+         privateHolderOf(Code, Stored) != privateHolderOf(Code, Read) ||
          Addresses(Code, Earlier).differ(Stored, Read);
 }
 

@@ -141,7 +141,7 @@ TEST_CASE("selection at tolerance 0 keeps every bit") {
     {"r = x * x + fabsf(y); s = x * x + y;", "r = amp_addnnf(amp_squaref(x), fabsf(y)); s = amp_addf(amp_squaref(x), y);"},
     {"r += x; p[n] /= y; s++; --d;", "r = amp_addf(r, x); p[n] = amp_divf(p[n], y); s = amp_addf(s, 1); d = amp_sub(d, 1);"},
     {"*p++ *= x; *p -= next();", "amp_mulf_to(&*p++, x); amp_subf_to(&*p, next());"},
-    {"r = x++;"},
+    {"r = x++; s *= -1;"},
     {"r = next() - next();"},
     {"r = *p++ * *q++;", "r = amp_mulf(*p++, *q++);"},
     {"k = x < y || w >= 1; if (z) k += !x;", "k = amp_ltf(x, y) || amp_ge(w, 1); if (amp_nef(z, 0)) k += !amp_nef(x, 0);"},
@@ -187,6 +187,8 @@ TEST_CASE("selection pairs sums and differences where no store comes between") {
     {"for (int i = 0; i < n; i++) { int j = i + n; p[j] = p[i] - x; p[i] += x; }", "for (int i = 0; i < n; i++) { int j = i + n; amp_addsubf(p[i], x, &p[i], &p[j]); }"},
     {"for (int i = 0; i < n; i++) { int j = i + n; j = i; p[j] = p[i] - x; p[i] += x; }", "for (int i = 0; i < n; i++) { int j = i + n; j = i; p[j] = amp_subf(p[i], x); p[i] = amp_addf(p[i], x); }"},
     {"{ a[1] = a[0] - x; b[1] = b[0] - y; a[0] += x; b[0] += y; }", "{ float sum, difference; amp_addsubf(a[0], x, &sum, &difference); a[1] = difference; float sum2, difference2; amp_addsubf(b[0], y, &sum2, &difference2); b[1] = difference2; a[0] = sum; b[0] = sum2; }"},
+    {"struct V { float v; } t[1] = {{x}}, u[2] = {{y}, {z}}, *o = u; o[n & 1].v = t[0].v + y; r = t[0].v - y; s = u[0].v;", "struct V { float v; } t[1] = {{x}}, u[2] = {{y}, {z}}, *o = u; amp_addsubf(t[0].v, y, &o[n & 1].v, &r); s = u[0].v;"},
+    {"struct W { float v; } t[1] = {{x}}, *o = t; o->v = t[0].v + y; r = t[0].v - y;", "struct W { float v; } t[1] = {{x}}, *o = t; o->v = amp_addf(t[0].v, y); r = amp_subf(t[0].v, y);"},
     {"r = a[0] + x; bump(); s = a[0] - x;", "r = amp_addf(a[0], x); bump(); s = amp_subf(a[0], x);"},
   }, 0, "extern float a[4];\nvoid bump(void) { a[0] = 5; }");
 }

@@ -75,23 +75,23 @@ public:
                         SourceLocation) override {
     // The main file is entered once before the predefined macros exist.
     bool Ready = Macros.isMacroDefined("__amp_users__GNUC__");
-    if (!Ready || InProject == !Map.projectFile(File).empty())
+    if (!Ready || AsUsers == seesUsersCompiler(File))
       return;
-    InProject = !InProject;
+    AsUsers = !AsUsers;
     for (const char *Name : IdentityMacros) {
       IdentifierInfo *Macro = Macros.getIdentifierInfo(Name);
-      if (InProject)
+      if (AsUsers)
         Clangs[Macro] = Macros.getMacroInfo(Macro);
-      define(Macro, InProject ? Macros.getMacroInfo(Macros.getIdentifierInfo(
-                                    std::string(UsersPrefix) + Name))
-                              : Clangs[Macro]);
+      define(Macro, AsUsers ? Macros.getMacroInfo(Macros.getIdentifierInfo(
+                                  std::string(UsersPrefix) + Name))
+                            : Clangs[Macro]);
     }
   }
 
   /// Defines the answer just before `__has_builtin` expands to it.
   void MacroExpands(const Token &, const MacroDefinition &Macro, SourceRange,
                     const MacroArgs *Arguments) override {
-    if (!InProject || !Arguments ||
+    if (!AsUsers || !Arguments ||
         Macro.getMacroInfo() !=
             Macros.getMacroInfo(Macros.getIdentifierInfo(
                 UsersPrefix + std::string("__has_builtin"))))
@@ -119,6 +119,15 @@ public:
   }
 
 private:
+  /// In the `math.h` of picolibc and newlib, gcc gets a builtin for `isnan` and
+  /// its kin. Clang would get a call for each format, which pins the argument.
+  bool seesUsersCompiler(FileID File) {
+    auto Entry = Macros.getSourceManager().getFileEntryRefForID(File);
+    return !Map.projectFile(File).empty() ||
+           (Entry && Entry->getName().ends_with("/math.h") &&
+            !Macros.isMacroDefined("__linux__"));
+  }
+
   void define(IdentifierInfo *Macro, MacroInfo *Value) {
     if (Value)
       Macros.appendDefMacroDirective(Macro, Value);
@@ -132,7 +141,7 @@ private:
   const Compilation &Unit;
   SourceMap Map;
   std::map<IdentifierInfo *, MacroInfo *> Clangs;
-  bool InProject = false;
+  bool AsUsers = false;
 };
 
 /// g++ lets a pointer to a variable-length array take a value of that type;

@@ -64,9 +64,15 @@ Location SourceMap::locationOf(SourceLocation Token) {
 }
 
 uint64_t SourceMap::hashOf(SourceLocation Token) {
-  if (Token.isMacroID())
-    return mix(hashOf(Sources.getImmediateSpellingLoc(Token)),
-               hashOf(Sources.getImmediateExpansionRange(Token).getBegin()));
+  if (Token.isMacroID()) {
+    uint64_t Spelling = hashOf(Sources.getImmediateSpellingLoc(Token));
+    SourceLocation Use = Sources.getImmediateExpansionRange(Token).getBegin();
+    // A target's `assert` or `isnan` is not the host's, but its argument is.
+    return Sources.isMacroArgExpansion(Token) &&
+                   Sources.isInSystemHeader(Sources.getSpellingLoc(Use))
+               ? Spelling
+               : mix(Spelling, hashOf(Use));
+  }
   auto [File, Offset] = Sources.getDecomposedLoc(Token);
   // Pasted tokens and -D macros lie in buffers whose offsets vary by unit.
   OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);

@@ -42,6 +42,7 @@ private:
     return pathWithin(Space.Where.root(), File).value_or(File);
   }
   Path objectOf(const std::string &Digest) const;
+std::string failureOf(const std::string &Digest) const;
   void forEachInput(const ShimRecord &Link, std::set<std::string> &Seen,
                     llvm::function_ref<void(const LinkInput &)> Visit) const;
   Error runAll(const Words &Commands, bool Captures);
@@ -92,6 +93,10 @@ Path Replay::objectOf(const std::string &Digest) const {
   const Compilation &Unit = *Units.at(Digest);
   return Folder / keyOf({Unit.Source, Unit.Directory, keyOf(Unit.Flags)}) /
          Unit.Source.filename().replace_extension(".o");
+}
+
+std::string Replay::failureOf(const std::string &Digest) const {
+return fmt::format("{} does not compile for {}:\n{}", nameOf(Units.at(Digest)->Source), Made.Machine->Name, tailOf(logOf(objectOf(Digest))));
 }
 
 /// A target has no shared libraries, so their inputs stand in their place.
@@ -176,10 +181,8 @@ Error Replay::gatherInputs(Executable &Program) {
       else
         // A library may have members for the host alone.
         (Input.IsArchive ? Program.Absent.emplace_back() : Program.Failure) =
-            fmt::format("{} does not compile for {}:\n{}",
-                        nameOf(Units.at(Digest)->Source), Made.Machine->Name,
-                        tailOf(logOf(Object)));
-    }
+            failureOf(Digest);
+}
     if (llvm::none_of(Input.Digests,
                       [&](auto &Digest) { return Units.contains(Digest); }))
       Program.Absent.push_back(
@@ -297,16 +300,19 @@ Expected<std::vector<ShimRecord>> Replay::run(const Words &Written) {
       continue;
     }
     for (const std::string &Digest : Program.Objects)
-      Used.insert(objectOf(Digest));
+      if (isRegularFile(objectOf(Digest)))
+        Used.insert(objectOf(Digest));
+      else
+        Failures[objectOf(Digest)] = failureOf(Digest);
   }
   auto &HostOnly = Space.Cross->HostOnly;
-  if (!HostOnly && Failures.size() < Programs.size())
+  if (!HostOnly && !Used.empty())
     HostOnly = Failures;
   for (const auto &[File, Failure] : Failures)
     if (Made.succeeded() && !(HostOnly && HostOnly->contains(File)))
       Made.Failure = Failure;
 
-  // A command names its object as the target of its depfile.
+// A command names its object as the target of its depfile.
 std::erase_if(Records, [&](const ShimRecord &Record) {
     return Record.Refusal.empty() &&
            llvm::none_of(Record.Units, [&](const CompiledUnit &Each) {

@@ -20,9 +20,9 @@ struct HostBuild {
 struct CrossBuilder {
   Toolchain Tools;
 HostBuild First;
-  /// Why the first cross-build could not make a program, by its path. Such a
-  /// program, a generator or a test, matters only if a run starts it.
-  std::optional<std::map<Path, std::string>> HostOnly;
+  /// The programs and library members that the first cross-build could not make.
+/// They matter only if a run or a link needs them; all else must build again.
+std::optional<std::map<Path, std::string>> HostOnly;
 };
 
 /// For the tree at the root, which the host's records describe. Gives the

@@ -19,7 +19,8 @@ namespace {
 /// trial-rt/target has a `__wrap_` function for each.
 constexpr const char *AlwaysWrapped[] = {
     "main",
-    "sbrk", "fdopen",
+    "sbrk",
+    "fdopen",
     "fflush",
     "fclose",
     "_ZNSt12__basic_fileIcE6xsputnEPKci",
@@ -95,27 +96,17 @@ Expected<std::string> Toolchain::ask(const Words &Line) const {
 }
 
 /// Debian's compilers come without their libraries.
-Error Toolchain::checkLinks(bool IsCxx, const std::string &Header) const {
+Error Toolchain::checkLibrary(bool IsCxx) const {
   Words Line = driver(IsCxx);
-  Line.insert(Line.end(), {"-x", IsCxx ? "c++" : "c", "-M", "-include", Header,
-                           "/dev/null"});
-  std::string Cause;
-  if (Error Failure = ask(Line).takeError()) {
-    Cause = llvm::toString(std::move(Failure));
-  } else if (IsCxx) {
-    Line = driver(IsCxx);
-    llvm::append_range(Line, Machine->LinkFlags);
-    Line.insert(Line.end(),
-                {"-Wl,--unresolved-symbols=ignore-all", "-o", "/dev/null"});
-    if (Error Failure = ask(Line).takeError())
-      Cause = llvm::toString(std::move(Failure));
-  }
-  if (Cause.empty())
-    return Error::success();
-  return fail("{}\n{}",
-              llvm::toString(IsCxx ? missing("libstdc++", "a C++ library")
-                                   : missing("libc", "picolibc")),
-              Cause);
+  llvm::append_range(Line, Machine->LinkFlags);
+  Line.insert(Line.end(), {"-x", IsCxx ? "c++" : "c", "-include",
+                           IsCxx ? "cstddef" : "semihost.h", "/dev/null", "-o",
+                           "probe", "-Wl,--unresolved-symbols=ignore-all"});
+  if (Error Failure = ask(Line).takeError())
+    return llvm::joinErrors(IsCxx ? missing("libstdc++", "a C++ library")
+                                  : missing("libc", "picolibc"),
+                            std::move(Failure));
+  return Error::success();
 }
 
 Expected<Words>
@@ -163,7 +154,7 @@ Expected<Toolchain> Toolchain::open(const Target &Machine, const Path &Folder,
   Toolchain Tools(Machine, Folder, std::move(Store), Widens);
   Tools.Compiler = AMP_TRY(Tools.find(Machine.Compiler, "compiler"));
   Tools.Emulator = AMP_TRY(Tools.find(Machine.Emulator.front(), "emulator"));
-  AMP_CHECK(Tools.checkLinks(/*IsCxx=*/false, "semihost.h"));
+  AMP_CHECK(Tools.checkLibrary(/*IsCxx=*/false));
 
   std::vector<Path> Sources = {Machine.Board};
   for (const char *Name :
@@ -190,7 +181,7 @@ Error Toolchain::addCxx() {
                 Machine->Name);
   CxxCompiler = AMP_TRY(find(Machine->CxxCompiler, "compiler"));
   auto Forget = llvm::make_scope_exit([&] { CxxCompiler.clear(); });
-  AMP_CHECK(checkLinks(/*IsCxx=*/true, "cstddef"));
+  AMP_CHECK(checkLibrary(/*IsCxx=*/true));
   if (Widens)
     CxxWidening = AMP_TRY(compileRuntime({runtimeFile("Streams.cpp")}));
   Forget.release();

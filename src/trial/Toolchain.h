@@ -41,7 +41,7 @@ private:
   Expected<Path> find(const std::string &Program,
                       const std::string &Part) const;
   Expected<std::string> ask(const Words &Line) const;
-  Error checkLinks(bool IsCxx, const std::string &Header) const;
+  Error checkLibrary(bool IsCxx) const;
   Expected<Words> compileRuntime(const std::vector<Path> &Sources) const;
 
   const Target *Machine;

@@ -6,8 +6,9 @@
 namespace amp::test {
 namespace {
 
-/// The host has another `long`, another `rand` and another branch.
-constexpr std::string_view Smoothing = R"(#include <stdint.h>
+/// The host has another `long`, `rand` and `isfinite`, and another branch.
+constexpr std::string_view Smoothing = R"(#include <math.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #ifdef __x86_64__
@@ -21,7 +22,8 @@ double v[200];
 void smooth(void) {
   for (int pass = 0; pass < 10; pass++)
     for (int i = 1; i < 199; i++)
-      v[i] = (v[i - 1] + v[i + 1]) / 2.1 + v[i] / 30;
+      if (isfinite(v[i] * 3.5))
+        v[i] = (v[i - 1] + v[i + 1]) / 2.1 + v[i] / 30;
 }
 int main(void) {
   for (int i = 0; i < 200; i++)
@@ -62,6 +64,7 @@ TEST_CASE("A program in double goes to float on each target") {
   REQUIRE(Done.Status == 0);
   CHECK(contains(Done.Said, "x fewer instructions on " + Name));
   CHECK(!contains(Done.Said, "interval"));
+  CHECK(!contains(Done.Said, "never ran"));
   CHECK(read(Tree, "report.json")["target"] == Name);
   CHECK(read(Tree, "plan.json")["target"] == Name);
   nlohmann::json Speed = speedUpOf(Tree);
@@ -81,9 +84,10 @@ TEST_CASE("A program in double goes to float on each target") {
 }
 
 TEST_CASE("A user's own description serves, also for one function") {
-  Folder Tree({{"a.c", std::string(Smoothing)},
-               {"cores/small.toml", "like = 'rv32imac'\nwide-multiply = false\n"
-                                    "flags = ['-march=rv32i', '-mabi=ilp32']"}});
+  Folder Tree(
+      {{"a.c", std::string(Smoothing)},
+       {"cores/small.toml", "like = 'rv32imac'\nwide-multiply = false\n"
+                            "flags = ['-march=rv32i', '-mabi=ilp32']"}});
   Ran Done = tune(Tree, "--target cores/small.toml --time smooth");
   REQUIRE(Done.Status == 0);
   CHECK(contains(Done.Said, "fewer instructions in smooth on small"));
@@ -99,8 +103,10 @@ TEST_CASE("A candidate that fails only on the target is rejected") {
   std::string Fault = GENERATE(as<std::string>(), "*(volatile int *)4 = 1;",
                                "for (;;) __asm__(\"\");");
   std::string Source(Smoothing);
-  Source.insert(Source.find("  smooth();"),
-                "  v[0] = v[9] + 1e-12;\n  if (sizeof(long) == 4 && v[0] == v[9]) " +Fault + "\n");
+  Source.insert(
+      Source.find("  smooth();"),
+      "  v[0] = v[9] + 1e-12;\n  if (sizeof(long) == 4 && v[0] == v[9]) " +
+          Fault + "\n");
   Folder Tree({{"a.c", Source}});
   Ran Done = tune(Tree, "--target cortex-m3 --budget 1");
   REQUIRE(Done.Status == 0);
@@ -110,17 +116,18 @@ TEST_CASE("A candidate that fails only on the target is rejected") {
 
 TEST_CASE("A user's own commands build and run for a target") {
   Folder Tree({{"a.c", std::string(Smoothing)}});
-  std::string Own = "--target rv32imac --target-build 'riscv64-unknown-elf-gcc -O2 "
-        "-march=rv32imac -mabi=ilp32 --specs=picolibc.specs --oslib=semihost "
-        "--crt0=semihost -Wl,--defsym=__flash=0x80000000,--defsym=__ram="
-        "0x80200000 a.c -o fw' ";
+  std::string Own =
+      "--target rv32imac --target-build 'riscv64-unknown-elf-gcc -O2 "
+      "-march=rv32imac -mabi=ilp32 --specs=picolibc.specs --oslib=semihost "
+      "--crt0=semihost -Wl,--defsym=__flash=0x80000000,--defsym=__ram="
+      "0x80200000 a.c -o fw' ";
   must(writeFile(Tree.path() / "board",
                  "qemu-system-riscv32 -M virt -bios none -nodefaults -display "
                  "none -semihosting -kernel fw -singlestep -d nochain,exec -D "
                  "\"$TMPDIR/trace\"\nwc -l < \"$TMPDIR/trace\" > \"$1\"\n"));
   runIn(Tree, "sed -i 's/pass < 10/pass < 1/' a.c");
 
-CHECK(contains(tune(Tree, Own).Said, "one --target-run for each --run"));
+  CHECK(contains(tune(Tree, Own).Said, "one --target-run for each --run"));
   CHECK(contains(tune(Tree, Own + "--target-run 'sh board /dev/null'").Said,
                  "reports no cost"));
   Ran Done = tune(Tree, Own + "--target-run 'sh board $AMP_COST'");

@@ -157,12 +157,13 @@ TEST_CASE("A cross-build follows libraries, generators and copies") {
           {{"gen.c", "#include <sys/utsname.h>\n#include \"value.h\"\n" +
                          program(R"(printf("#define MADE %d", VALUE * 10);)")},
            {"host.c", "#include <sys/mman.h>\nint unused;"},
-           {"shared.c", "#include \"made.h\"\nint made(void) { return MADE; }"},
+           {"spare.c", "int spare;"},
+{"shared.c", "#include \"made.h\"\nint made(void) { return MADE; }"},
            {"main.c", program(R"(int value(void), made(void);
               printf("%d %d", value() + made(), (int)sizeof(void *));)")}}),
       "gcc gen.c -o gen && ./gen > made.h && "
       "clang-19 -O2 -march=native -Weverything -fcolor-diagnostics -pthread "
-      "-c value.c host.c && ar rc libv.a value.o host.o && "
+      "-c value.c host.c spare.c && ar rc libv.a *.o && "
       "gcc -fPIC -shared shared.c -o libs.so && mkdir bin && "
       "gcc -flto=auto -fstack-protector-all main.c -L. -lv -ls -ldl "
       "-Wl,-rpath,. -Wl,-z,now -o bin/first && mv bin/first bin/prog && "
@@ -176,11 +177,11 @@ TEST_CASE("A cross-build follows libraries, generators and copies") {
     IsShared[Unit.Source.filename()] = Unit.InSharedLibrary;
   CHECK(IsShared == std::map<std::string, bool>{{"main.c", false},
                                                 {"shared.c", true},
-                                                {"value.c", false}});
+                                                {"spare.c", false}, {"value.c", false}});
   std::string Refusal = failureOf(Here.Space.run(Original, {"./gen"}));
   CHECK(contains(Refusal, "gen.c does not compile for rv32imac"));
   CHECK(contains(Refusal, "sys/utsname.h"));
-  CHECK(contains(failureOf(Here.build({{"value.c", "int other;"}})), "value"));
+  CHECK(contains(failureOf(Here.build({{"spare.c", "char a[(int)sizeof(long) - 5];"}})), "spare.c does not compile"));
 }
 
 TEST_CASE("A CMake project in C++ runs where there is a library for it") {

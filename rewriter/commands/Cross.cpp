@@ -19,9 +19,9 @@ Expected<int> runCross(const Options &Given) {
     return fail("--cc must name the program, as in '-O2 main.c -o main'");
   Path Program = Output[1];
   Arguments.erase(Output, Output + 2);
-  fmt::print(stderr, "{}",
-             AMP_TRY(crossBuild(*Given.Machine, Arguments, Given.Directory,
-                                Program)));
+  fmt::print(
+      stderr, "{}",
+      AMP_TRY(crossBuild(*Given.Machine, Arguments, Given.Directory, Program)));
   return 0;
 }
 

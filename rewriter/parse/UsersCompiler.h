@@ -10,7 +10,7 @@ namespace amp {
 constexpr const char *IdentityMacros[] = {
     "__clang__", "__clang_major__", "__clang_minor__", "__clang_patchlevel__",
     "__llvm__",  "__GNUC__",        "__GNUC_MINOR__",  "__GNUC_PATCHLEVEL__",
-    "__GNUG__",  "_OPENMP", "__has_builtin"};
+    "__GNUG__",  "_OPENMP",         "__has_builtin"};
 constexpr const char *UsersPrefix = "__amp_users";
 /// With a name after it, what the user's compiler says of that builtin.
 constexpr const char *AnswerPrefix = "__amp_has_";

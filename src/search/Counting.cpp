@@ -34,7 +34,8 @@ Trials::costOf(const Build &Built, llvm::ArrayRef<std::string> Commands) {
 }
 
 Expected<std::vector<SpeedUp>>
-Trials::count(llvm::ArrayRef<Build> Built, llvm::ArrayRef<std::string> Commands) {
+Trials::count(llvm::ArrayRef<Build> Built,
+              llvm::ArrayRef<std::string> Commands) {
   std::optional<TargetCost> Before = AMP_TRY(costOf(OriginalBuild, Commands));
   std::vector<SpeedUp> Speeds;
   for (const Build &Each : Built) {

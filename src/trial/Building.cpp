@@ -146,8 +146,9 @@ Expected<std::shared_ptr<BuildTree>> startTree(const SharedState &Space) {
   AMP_CHECK(Space->parkActive());
   auto Tree = std::make_shared<BuildTree>(Space);
   Space->Active = Tree.get();
-if (auto Code = llvm::sys::fs::create_directory(Space->Where.root().native()))
-return fail("cannot make {}: {}", Space->Where.root().string(), Code.message());
+  if (auto Code = llvm::sys::fs::create_directory(Space->Where.root().native()))
+    return fail("cannot make {}: {}", Space->Where.root().string(),
+                Code.message());
   return Tree;
 }
 
@@ -233,8 +234,11 @@ Expected<Attempt> recallHostBuild(const SharedState &Space,
   Attempt Result = {
       {.Tree = AMP_TRY(startTree(Space))}, First.Written, {}, First.Records};
   for (const auto &[Name, State] : First.AsBuilt)
-AMP_CHECK(llvm::binary_search(First.Written, Name) ? copyEntry(Where.hostBuilt() / Name, Where.root() / Name, State) : Space->fetch(Name, State));
-Result.Made.Tree->AsBuilt = takeSnapshot(Where.root());
+    AMP_CHECK(
+        llvm::binary_search(First.Written, Name)
+            ? copyEntry(Where.hostBuilt() / Name, Where.root() / Name, State)
+            : Space->fetch(Name, State));
+  Result.Made.Tree->AsBuilt = takeSnapshot(Where.root());
   AMP_CHECK(writeChanges(Where.root(), Changes));
   return Result;
 }

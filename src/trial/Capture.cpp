@@ -14,10 +14,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Compilation, Compiler, Directory, Source,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompiledUnit, Unit, ObjectDigest,
                                    Diagnostics, Command, Identity)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShimRequest, Where, TemporaryFolders, Mode,
-                                   Settings, CompileArguments, LinkArguments, Ahead, DescribesLinks)
+                                   Settings, CompileArguments, LinkArguments,
+                                   Ahead, DescribesLinks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LinkInput, File, Digests, IsArchive, IsWhole)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShimRecord, Units, Linked, LinkInputs,
-                                   SharedObjects, Refusal, LinkedDigest, IsLibrary, Contents, LinkFlags)
+                                   SharedObjects, Refusal, LinkedDigest,
+                                   IsLibrary, Contents, LinkFlags)
 // NOLINTEND(readability-identifier-naming)
 
 namespace {

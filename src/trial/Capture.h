@@ -29,8 +29,8 @@ struct ShimRequest {
   Words LinkArguments;
   /// What the launcher compiles if it is given no arguments.
   std::vector<CompiledUnit> Ahead;
-/// Whether links are recorded in full, to be repeated for a target.
-bool DescribesLinks = false;
+  /// Whether links are recorded in full, to be repeated for a target.
+  bool DescribesLinks = false;
 };
 
 /// An object or a library, as a link found it.
@@ -55,12 +55,12 @@ struct ShimRecord {
   /// Why this build cannot be trusted; empty if it can.
   std::string Refusal;
 
-/// The rest is set only under `DescribesLinks`.
-std::string LinkedDigest;
-/// It made a shared library, or an object for another link.
-bool IsLibrary = false;
-std::vector<LinkInput> Contents;
-Words LinkFlags;
+  /// The rest is set only under `DescribesLinks`.
+  std::string LinkedDigest;
+  /// It made a shared library, or an object for another link.
+  bool IsLibrary = false;
+  std::vector<LinkInput> Contents;
+  Words LinkFlags;
 };
 
 Error writeRequest(const ShimRequest &Request);

@@ -139,9 +139,9 @@ Expected<int> compileCached(const ScratchLayout &Where, const Path &Compiler,
 }
 
 unsigned compilersAtOnce() {
-// A compiler can take a gigabyte.
-constexpr unsigned Most = 8;
-return std::min(llvm::hardware_concurrency().compute_thread_count(), Most);
+  // A compiler can take a gigabyte.
+  constexpr unsigned Most = 8;
+  return std::min(llvm::hardware_concurrency().compute_thread_count(), Most);
 }
 
 void compileAhead(const ScratchLayout &Where, std::vector<CompiledUnit> Units) {
@@ -158,7 +158,7 @@ void compileAhead(const ScratchLayout &Where, std::vector<CompiledUnit> Units) {
   if (Units.size() < 2)
     Units.clear();
   unsigned Free = compilersAtOnce();
-for (const CompiledUnit &Each : Units) {
+  for (const CompiledUnit &Each : Units) {
     if (Free)
       --Free;
     else

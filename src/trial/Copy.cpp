@@ -64,7 +64,7 @@ bool isPrecompiledHeader(const Path &File) {
 
 /// Whether it had to be changed.
 Expected<bool> redirectFile(const Path &File, const FileState &State,
-                   Redirector &Paths) {
+                            Redirector &Paths) {
   if (State.Type != FileState::Regular || State.Size > MaxScriptSize ||
       isSourceName(File))
     return false;
@@ -115,16 +115,19 @@ void linkBulkData(const ScratchLayout &Where, Snapshot &Files) {
     if (Entry.second.Size >= LargeSize && !isSourceName(Entry.first))
       BySize.emplace(Entry.second.Size, &Entry);
   std::error_code Ignored;
-  uint64_t Room = std::min<uint64_t>(MostCopied, fs::space(Where.Scratch, Ignored).available / 2);
+  uint64_t Room = std::min<uint64_t>(
+      MostCopied, fs::space(Where.Scratch, Ignored).available / 2);
   for (auto [Size, Entry] : BySize)
     if (Size <= Room)
       Room -= Size;
     else
-      Entry->second = {.Type = FileState::Link, .Target = Where.original() / Entry->first};
+      Entry->second = {.Type = FileState::Link,
+                       .Target = Where.original() / Entry->first};
 }
 
 Expected<Snapshot> makePristineCopy(const ScratchLayout &Where, Snapshot Files,
-                                    Redirector &Paths, std::set<std::string> &Movable) {
+                                    Redirector &Paths,
+                                    std::set<std::string> &Movable) {
   std::erase_if(Files, [](const auto &Entry) {
     return llvm::any_of(Path(Entry.first), isPrecompiledHeader);
   });
@@ -133,8 +136,8 @@ Expected<Snapshot> makePristineCopy(const ScratchLayout &Where, Snapshot Files,
   int64_t Latest =
       nanoseconds(system_clock::now().time_since_epoch() - 2s).count();
   for (auto &[Name, State] : Files) {
-if (State.Target.starts_with(Where.original().native()))
-continue;
+    if (State.Target.starts_with(Where.original().native()))
+      continue;
     if (State.Type == FileState::Link)
       State = dataBehind(Where, Name).value_or(State);
     State.Modified = std::clamp<int64_t>(State.Modified, 0, Latest);
@@ -144,18 +147,20 @@ continue;
   }
   AMP_CHECK(copyTree(Where.Directory, Where.pristine(), Files));
   for (const auto &[Name, State] : Files)
-    if (!AMP_TRY(redirectFile(Where.pristine() / Name, State, Paths)) && State.Size >= LargeSize && !isSourceName(Name))
-Movable.insert(Name);
+    if (!AMP_TRY(redirectFile(Where.pristine() / Name, State, Paths)) &&
+        State.Size >= LargeSize && !isSourceName(Name))
+      Movable.insert(Name);
   return takeSnapshot(Where.pristine());
 }
 
 Error mirrorSurroundings(const ScratchLayout &Where) {
   std::error_code Ignored;
   for (const Path &Folder :
-       {Where.root().parent_path(), Where.readOnlyOutside(), Where.readOnlyOriginal(), Where.temporary()})
+       {Where.root().parent_path(), Where.readOnlyOutside(),
+        Where.readOnlyOriginal(), Where.temporary()})
     fs::create_directories(Folder, Ignored);
   AMP_CHECK(makeLink("/", Where.outside()));
-AMP_CHECK(makeLink(Where.Directory, Where.original()));
+  AMP_CHECK(makeLink(Where.Directory, Where.original()));
   AMP_CHECK(makeLink(Where.root(), Where.alias()));
   for (Path Kept = Where.Directory; Kept.has_relative_path();
        Kept = Kept.parent_path())
@@ -187,7 +192,7 @@ std::vector<Mount> shieldingMounts(const ScratchLayout &Where) {
   return {
       {Where.lastingCache(), Where.mountedCache()},
       {Where.Directory, Where.readOnlyOriginal(), /*ReadOnly=*/true},
-{Where.root(), Where.Directory},
+      {Where.root(), Where.Directory},
       {"/", Where.readOnlyOutside(), /*ReadOnly=*/true},
       {Where.readOnlyOutside().parent_path(), Where.outside().parent_path()}};
 }
@@ -201,7 +206,8 @@ std::vector<Path> writablePlaces(const ScratchLayout &Where) {
       if (Entry.filename().native().starts_with('.'))
         Places.push_back(Entry);
   std::erase_if(Places, [&](const Path &Place) {
-    return isWithin(resolved(Place), Where.Directory) || isWithin(Where.Directory, resolved(Place));
+    return isWithin(resolved(Place), Where.Directory) ||
+           isWithin(Where.Directory, resolved(Place));
   });
   // Landlock cannot except a part of a folder in which files may be made.
   Places.insert(Places.end(), {"/tmp", Where.Scratch, Where.lastingCache()});

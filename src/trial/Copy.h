@@ -10,15 +10,16 @@ namespace amp {
 /// Whether the name is that of a C or C++ source or header.
 bool isSourceName(const Path &File);
 
-/// Turns the largest data files of a listing into links to the user's own, until
-/// what remains is worth copying. Commands must be unable to write there.
+/// Turns the largest data files of a listing into links to the user's own,
+/// until what remains is worth copying. Commands must be unable to write there.
 void linkBulkData(const ScratchLayout &Where, Snapshot &Files);
 
 /// Copies the listed files of the user's tree, so that none of them leads back
 /// there, and gives the listing of the copy. `Movable` gets the large ones that
 /// are as the user has them.
 Expected<Snapshot> makePristineCopy(const ScratchLayout &Where, Snapshot Files,
-                                    Redirector &Paths, std::set<std::string> &Movable);
+                                    Redirector &Paths,
+                                    std::set<std::string> &Movable);
 
 /// Makes the ancestors of the root, so that `../common` is still found.
 Error mirrorSurroundings(const ScratchLayout &Where);

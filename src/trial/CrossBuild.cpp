@@ -42,7 +42,7 @@ private:
     return pathWithin(Space.Where.root(), File).value_or(File);
   }
   Path objectOf(const std::string &Digest) const;
-std::string failureOf(const std::string &Digest) const;
+  std::string failureOf(const std::string &Digest) const;
   void forEachInput(const ShimRecord &Link, std::set<std::string> &Seen,
                     llvm::function_ref<void(const LinkInput &)> Visit) const;
   Error runAll(const Words &Commands, bool Captures);
@@ -96,7 +96,9 @@ Path Replay::objectOf(const std::string &Digest) const {
 }
 
 std::string Replay::failureOf(const std::string &Digest) const {
-return fmt::format("{} does not compile for {}:\n{}", nameOf(Units.at(Digest)->Source), Made.Machine->Name, tailOf(logOf(objectOf(Digest))));
+  return fmt::format("{} does not compile for {}:\n{}",
+                     nameOf(Units.at(Digest)->Source), Made.Machine->Name,
+                     tailOf(logOf(objectOf(Digest))));
 }
 
 /// A target has no shared libraries, so their inputs stand in their place.
@@ -118,9 +120,9 @@ Error Replay::runAll(const Words &Commands, bool Captures) {
   Path Script = Folder / "commands";
   AMP_CHECK(writeScript(Script, inParallel(Commands)));
   std::string Line = shellWord(Script.native());
-  Exit Ending = AMP_TRY(
-      Captures ? Space.executeCaptured(Line, {.Mode = BuildMode::Plain})
-               : Space.execute(AMP_TRY(Space.commandFor(Line))));
+  Exit Ending =
+      AMP_TRY(Captures ? Space.executeCaptured(Line, {.Mode = BuildMode::Plain})
+                       : Space.execute(AMP_TRY(Space.commandFor(Line))));
   Made.Seconds += Ending.Seconds;
   if (!Ending.succeeded() && Made.succeeded())
     Made.Failure = "the cross-build " + Ending.str();
@@ -147,10 +149,10 @@ Error Replay::compile() {
                                Unit.SourceAsTyped, "-c", "-o", Object});
       AMP_CHECK(writeFile(Object.native() + ".log", ""));
       // The build may have removed the folder in which it compiled.
-      Commands[Object] = fmt::format(
-          "mkdir -p {0} && cd {0} && {1} 2> {2}.log",
-          shellWord(Unit.Directory.native()), shellLine(Line),
-          shellWord(Object.native()));
+      Commands[Object] =
+          fmt::format("mkdir -p {0} && cd {0} && {1} 2> {2}.log",
+                      shellWord(Unit.Directory.native()), shellLine(Line),
+                      shellWord(Object.native()));
     }
   }
   auto All = llvm::make_second_range(Commands);
@@ -182,7 +184,7 @@ Error Replay::gatherInputs(Executable &Program) {
         // A library may have members for the host alone.
         (Input.IsArchive ? Program.Absent.emplace_back() : Program.Failure) =
             failureOf(Digest);
-}
+    }
     if (llvm::none_of(Input.Digests,
                       [&](auto &Digest) { return Units.contains(Digest); }))
       Program.Absent.push_back(
@@ -244,11 +246,11 @@ Error Replay::install(const Executable &Program,
   std::string Script = fmt::format("echo stamp {} >> \"${}\"\n",
                                    Made.Tree->Stamp, AMP_REPORT_VARIABLE);
   if (Program.Failure.empty()) {
-    Script += fmt::format(
-        "amp_image={}\n[ \"${}\" = 0 ] || amp_image={}\n{}",
-        shellWord(Program.image(Image::AsIs).native()), AMP_TICK_VARIABLE,
-        shellWord(Program.image(Image::Widened).native()),
-        Tools.runLines("\"$amp_image\""));
+    Script += fmt::format("amp_image={}\n[ \"${}\" = 0 ] || amp_image={}\n{}",
+                          shellWord(Program.image(Image::AsIs).native()),
+                          AMP_TICK_VARIABLE,
+                          shellWord(Program.image(Image::Widened).native()),
+                          Tools.runLines("\"$amp_image\""));
     Made.Binaries.push_back(Program.image(Image::AsIs));
     Made.CodeSize += codeSizeOf(Program.image(Image::AsIs));
   } else {
@@ -312,8 +314,8 @@ Expected<std::vector<ShimRecord>> Replay::run(const Words &Written) {
     if (Made.succeeded() && !(HostOnly && HostOnly->contains(File)))
       Made.Failure = Failure;
 
-// A command names its object as the target of its depfile.
-std::erase_if(Records, [&](const ShimRecord &Record) {
+  // A command names its object as the target of its depfile.
+  std::erase_if(Records, [&](const ShimRecord &Record) {
     return Record.Refusal.empty() &&
            llvm::none_of(Record.Units, [&](const CompiledUnit &Each) {
              return llvm::any_of(Each.Command, [&](const std::string &Word) {

@@ -19,10 +19,11 @@ struct HostBuild {
 
 struct CrossBuilder {
   Toolchain Tools;
-HostBuild First;
-  /// The programs and library members that the first cross-build could not make.
-/// They matter only if a run or a link needs them; all else must build again.
-std::optional<std::map<Path, std::string>> HostOnly;
+  HostBuild First;
+  /// The programs and library members that the first cross-build could not
+  /// make.
+  /// They matter only if a run or a link needs them; all else must build again.
+  std::optional<std::map<Path, std::string>> HostOnly;
 };
 
 /// For the tree at the root, which the host's records describe. Gives the

@@ -18,19 +18,19 @@ struct ScratchLayout {
   Path pristine() const { return Scratch / "pristine"; }
 
   /// For a target, the files that the first build for the host wrote.
-Path hostBuilt() const { return Scratch / "host-built"; }
-Path buildLog() const { return Scratch / "build.log"; }
+  Path hostBuilt() const { return Scratch / "host-built"; }
+  Path buildLog() const { return Scratch / "build.log"; }
 
-/// Links that leave the copy pass through here. It is a link to `/`, over
+  /// Links that leave the copy pass through here. It is a link to `/`, over
   /// which commands see a read-only mount where that is possible.
   Path outside() const { return Scratch / "gate/outside"; }
   Path readOnlyOutside() const { return Scratch / "read-only/outside"; }
 
   /// The same for the user's tree, whose data may be too large to copy.
-Path original() const { return Scratch / "gate/original"; }
-Path readOnlyOriginal() const { return Scratch / "read-only/original"; }
+  Path original() const { return Scratch / "gate/original"; }
+  Path readOnlyOriginal() const { return Scratch / "read-only/original"; }
 
-/// The shim for `/usr/bin/cc` is `usr/bin/cc` in this folder.
+  /// The shim for `/usr/bin/cc` is `usr/bin/cc` in this folder.
   static constexpr std::string_view ShimsName = "amp-shims";
   Path shims() const { return Scratch / ShimsName; }
   /// What every shim calls. It takes the compiler as its first argument.

@@ -7,8 +7,9 @@ namespace amp {
 
 /// Seeds.c and Streams.cpp in trial-rt/ have a `__wrap_` function for each.
 constexpr const char *WrappedSeeds[] = {"srand", "srandom", "srand48"};
-constexpr const char *WrappedStreams[] = {"_ZNSolsEf", "_ZNSolsEd", "_ZNSolsEe", "_ZNSo9_M_insertIdEERSoT_",
-    "_ZNSo9_M_insertIeEERSoT_"};
+constexpr const char *WrappedStreams[] = {"_ZNSolsEf", "_ZNSolsEd", "_ZNSolsEe",
+                                          "_ZNSo9_M_insertIdEERSoT_",
+                                          "_ZNSo9_M_insertIeEERSoT_"};
 
 /// Writes a copy of the harness library that bears the stamp, a `digestOf`.
 Error writeStampedHarness(const Path &Library, const std::string &Stamp);

@@ -40,9 +40,10 @@ private:
 bool isCacheable(const Words &Flags) {
   return llvm::none_of(Flags, [](llvm::StringRef Flag) {
     // The compiler's own specs show in what it says under `-v`.
-if (Flag.starts_with("--specs=") && !Flag.contains('/') && !isRegularFile(Flag.split('=').second.str()))
-return false;
-for (const char *Part :
+    if (Flag.starts_with("--specs=") && !Flag.contains('/') &&
+        !isRegularFile(Flag.split('=').second.str()))
+      return false;
+    for (const char *Part :
          {"profile", "coverage", "save-temps", "split-dwarf", "-fstack-usage",
           "-fdump", "-fopt-info", "-fmodule", "-include-pch", "-MJ", "-fplugin",
           "-specs", "-fsanitize-ignorelist", "-fsanitize-blacklist"})

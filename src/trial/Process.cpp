@@ -80,7 +80,8 @@ void confineWrites(const std::vector<Path> &Writable) {
   int Rules = syscall(SYS_landlock_create_ruleset, &Rights, sizeof Rights, 0);
   for (const Path &Place : Writable) {
     landlock_path_beneath_attr Rule = {
-        llvm::sys::fs::is_directory(Place.native()) ? Rights.handled_access_fs : OnFiles,
+        llvm::sys::fs::is_directory(Place.native()) ? Rights.handled_access_fs
+                                                    : OnFiles,
         open(Place.c_str(), O_PATH | O_CLOEXEC)};
     syscall(SYS_landlock_add_rule, Rules, LANDLOCK_RULE_PATH_BENEATH, &Rule, 0);
     close(Rule.parent_fd);
@@ -229,8 +230,8 @@ Expected<Exit> runCommand(const ShellCommand &What) {
   pid_t Helper = AMP_TRY(forkHelper([&](int Lifeline) {
     if (Mounts)
       applyMounts(What.Mounts);
-else if (!What.Writable.empty() && canConfine())
-confineWrites(What.Writable);
+    else if (!What.Writable.empty() && canConfine())
+      confineWrites(What.Writable);
     *Shared = supervise(What, Lifeline);
   }));
   if (!waitForHelper(Helper))

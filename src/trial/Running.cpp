@@ -26,8 +26,9 @@ Error checkStamps(const Build &Which, const std::string &Command,
       "the run command must start what the build command links, and build "
       "nothing itself";
   for (const std::string &Reason : Lines["unbuilt"])
-return fail("the run `{}` needs a program that cannot be built: {}", Command, AMP_TRY(readFile(Reason)));
-const std::vector<std::string> &Stamps = Lines["stamp"];
+    return fail("the run `{}` needs a program that cannot be built: {}",
+                Command, AMP_TRY(readFile(Reason)));
+  const std::vector<std::string> &Stamps = Lines["stamp"];
   // A run that fails may not have got as far as the program.
   if ((Stamps.empty() && Ending.succeeded()) ||
       llvm::any_of(Stamps, [&](const std::string &Stamp) {
@@ -60,9 +61,11 @@ Expected<std::optional<double>> sumOf(llvm::ArrayRef<std::string> Lines) {
     double Value = 0;
     if (Line.trim().empty())
       continue;
-    if (!llvm::to_float(Line.trim(), Value) || !std::isfinite(Value) || Value < 0)
-      return fail("a run wrote '{}' to ${}, which takes one number >= 0 on each line",
-                  Line.trim().str(), AMP_COST_VARIABLE);
+    if (!llvm::to_float(Line.trim(), Value) || !std::isfinite(Value) ||
+        Value < 0)
+      return fail(
+          "a run wrote '{}' to ${}, which takes one number >= 0 on each line",
+          Line.trim().str(), AMP_COST_VARIABLE);
     Sum = Sum.value_or(0) + Value;
   }
   return Sum;
@@ -70,7 +73,8 @@ Expected<std::optional<double>> sumOf(llvm::ArrayRef<std::string> Lines) {
 
 /// The user's own for a target, if there is one.
 const std::string &commandOn(const Target *Machine, const std::string &Line) {
-  return Machine && Machine->OwnRuns.contains(Line) ? Machine->OwnRuns.at(Line) : Line;
+  return Machine && Machine->OwnRuns.contains(Line) ? Machine->OwnRuns.at(Line)
+                                                    : Line;
 }
 
 /// Profilers' files, which tell of the code and not of its results.
@@ -101,8 +105,9 @@ Error restoreTree(const Workspace::State &Space, const BuildTree &Tree,
   for (const std::string &Name : changedFiles(Now, Tree.AsBuilt)) {
     Path Saved = Tree.saved(Root / Name);
     const FileState &Wanted = Tree.AsBuilt.at(Name);
-AMP_CHECK(isRegularFile(Saved) ? copyEntry(Saved, Root / Name, Wanted) : Space.fetch(Name, Wanted));
-}
+    AMP_CHECK(isRegularFile(Saved) ? copyEntry(Saved, Root / Name, Wanted)
+                                   : Space.fetch(Name, Wanted));
+  }
   return Error::success();
 }
 
@@ -123,7 +128,8 @@ Expected<Results> Workspace::run(const Build &Which,
   AMP_CHECK(activate(Which));
   const ScratchLayout &Where = Shared->Where;
   bool KeepsOutput = Options.Mode != RunMode::Timing;
-  ShellCommand What = AMP_TRY(Shared->commandFor(commandOn(Which.Machine, Options.Command)));
+  ShellCommand What =
+      AMP_TRY(Shared->commandFor(commandOn(Which.Machine, Options.Command)));
   What.TimeLimit = Options.TimeLimit;
   if (KeepsOutput) {
     What.Output = Where.Scratch / "stdout";
@@ -133,11 +139,11 @@ Expected<Results> Workspace::run(const Build &Which,
   AMP_CHECK(writeFile(ReportFile, ""));
   What.Variables[AMP_REPORT_VARIABLE] = ReportFile;
   Path CostFile = Where.Scratch / "cost";
-if (Which.Machine) {
-AMP_CHECK(writeFile(CostFile, ""));
-What.Variables[AMP_COST_VARIABLE] = CostFile;
-}
-What.Variables[AMP_SEEDS_VARIABLE] = llvm::join(Options.Seeds, " ");
+  if (Which.Machine) {
+    AMP_CHECK(writeFile(CostFile, ""));
+    What.Variables[AMP_COST_VARIABLE] = CostFile;
+  }
+  What.Variables[AMP_SEEDS_VARIABLE] = llvm::join(Options.Seeds, " ");
   What.Variables[AMP_TICK_VARIABLE] = Options.Mode == RunMode::Accuracy ? "10"
                                       : Options.Mode == RunMode::OtherClock
                                           ? "23"
@@ -165,13 +171,13 @@ What.Variables[AMP_SEEDS_VARIABLE] = llvm::join(Options.Seeds, " ");
   if (!Which.Tree->Stamp.empty() && Options.Mode != RunMode::Tool)
     AMP_CHECK(checkStamps(Which, Options.Command, Run.Ending, Lines));
   readFindings(Lines, Run);
-if (Which.Machine && Run.Ending.succeeded()) {
-std::string Costs = AMP_TRY(readFile(CostFile));
-auto Each = llvm::split(Costs, '\n');
-Run.Cost = AMP_TRY(sumOf(Words(Each.begin(), Each.end())));
-Run.TimedCost = AMP_TRY(sumOf(Lines["timed"]));
-}
-return Run;
+  if (Which.Machine && Run.Ending.succeeded()) {
+    std::string Costs = AMP_TRY(readFile(CostFile));
+    auto Each = llvm::split(Costs, '\n');
+    Run.Cost = AMP_TRY(sumOf(Words(Each.begin(), Each.end())));
+    Run.TimedCost = AMP_TRY(sumOf(Lines["timed"]));
+  }
+  return Run;
 }
 
 } // namespace amp

@@ -82,7 +82,8 @@ Error moveEntry(const Path &From, const Path &To) {
 
 std::string adviceOnLog(std::string_view Log) {
   llvm::StringRef Text = Log;
-if (!Text.contains("Read-only file system") && !(Text.contains("Permission denied") && !canMount()))
+  if (!Text.contains("Read-only file system") &&
+      !(Text.contains("Permission denied") && !canMount()))
     return "";
   return "\nWhat lies outside DIR may only be read; name a folder that holds "
          "the outputs too as DIR, and begin the commands with `cd`. The same "
@@ -100,7 +101,7 @@ Expected<ShellCommand> Workspace::State::commandFor(const std::string &Line) {
   }
   if (Options.UseMounts)
     What.Mounts = shieldingMounts(Where);
-What.Writable = writablePlaces(Where);
+  What.Writable = writablePlaces(Where);
   return What;
 }
 
@@ -113,19 +114,23 @@ Expected<Exit> Workspace::State::execute(ShellCommand What) const {
   return Ending;
 }
 
-Error Workspace::State::fetch(const std::string &Name, const FileState &Wanted) const {
+Error Workspace::State::fetch(const std::string &Name,
+                              const FileState &Wanted) const {
   Path From = Where.pristine() / Name, To = Where.root() / Name;
   if (!Movable.contains(Name))
     return copyEntry(From, To, Wanted);
-  return stateOf(From) ? moveEntry(From, To) : copyEntry(Where.Directory / Name, To, Wanted);
+  return stateOf(From) ? moveEntry(From, To)
+                       : copyEntry(Where.Directory / Name, To, Wanted);
 }
 
 Words Workspace::State::takeBack() const {
   Words Names;
   for (const std::string &Name : Movable)
     if (auto Known = Pristine.find(Name);
-        Known != Pristine.end() && stateOf(Where.root() / Name) == Known->second &&
-        !llvm::errorToBool(moveEntry(Where.root() / Name, Where.pristine() / Name)))
+        Known != Pristine.end() &&
+        stateOf(Where.root() / Name) == Known->second &&
+        !llvm::errorToBool(
+            moveEntry(Where.root() / Name, Where.pristine() / Name)))
       Names.push_back(Name);
   return Names;
 }
@@ -156,7 +161,7 @@ BuildTree::BuildTree(std::shared_ptr<Workspace::State> Owner)
 BuildTree::~BuildTree() {
   if (Owner->Active == this) {
     Owner->takeBack();
-removeTree(Owner->Where.root());
+    removeTree(Owner->Where.root());
     Owner->Active = nullptr;
   }
   removeTree(Folder);
@@ -179,13 +184,17 @@ Expected<Workspace> Workspace::create(const WorkspaceOptions &Options) {
     Folder = resolved(Folder);
 
   if (Options.Machine && Options.Machine->OwnBuild.empty())
-Space->Cross = {AMP_TRY(Toolchain::open(*Options.Machine, Where.Scratch / "runtime", Cache{Lasting}, /*Widens=*/true))};
+    Space->Cross = {
+        AMP_TRY(Toolchain::open(*Options.Machine, Where.Scratch / "runtime",
+                                Cache{Lasting}, /*Widens=*/true))};
 
-Space->UserFiles = takeSnapshot(Directory, Space->Options.Excluded);
+  Space->UserFiles = takeSnapshot(Directory, Space->Options.Excluded);
   Snapshot Files = Space->UserFiles;
-if ((Options.UseMounts && canMount()) || (canConfine() && !isWithin("/tmp", Directory)))
-linkBulkData(Where, Files);
-Space->Pristine = AMP_TRY(makePristineCopy(Where, std::move(Files), Space->Paths, Space->Movable));
+  if ((Options.UseMounts && canMount()) ||
+      (canConfine() && !isWithin("/tmp", Directory)))
+    linkBulkData(Where, Files);
+  Space->Pristine = AMP_TRY(
+      makePristineCopy(Where, std::move(Files), Space->Paths, Space->Movable));
   AMP_CHECK(mirrorSurroundings(Where));
   Space->Variables = redirectEnvironment(Where, Space->Paths);
   // Gives every build, and every cached object, one `__DATE__`: 1 January 2000.
@@ -215,14 +224,19 @@ std::string Workspace::fingerprint() const {
     Parts.insert(Parts.end(), {Name, keyOfFile(resourcePath(Name))});
   const ScratchLayout &Where = Shared->Where;
   for (const auto &[Name, State] : Shared->Pristine) {
-    Parts.insert(Parts.end(), {Name, std::to_string(State.Permissions), State.Target});
+    Parts.insert(Parts.end(),
+                 {Name, std::to_string(State.Permissions), State.Target});
     if (State.Type == FileState::Regular)
-      Parts.push_back(keyOfFile((Shared->Movable.contains(Name) ? Where.Directory : Where.pristine()) / Name));
+      Parts.push_back(
+          keyOfFile((Shared->Movable.contains(Name) ? Where.Directory
+                                                    : Where.pristine()) /
+                    Name));
     // What is too large to copy is too large to read.
-    else if (const FileState &Real = Shared->UserFiles.at(Name); Real.Type == FileState::Regular)
+    else if (const FileState &Real = Shared->UserFiles.at(Name);
+             Real.Type == FileState::Regular)
       Parts.push_back(fmt::format("{} {}", Real.Size, Real.Modified));
   }
-// These tell one terminal from another.
+  // These tell one terminal from another.
   static const llvm::Regex Incidental(
       "^(_|OLDPWD|PWD|SHLVL|STY|WINDOWID|(SSH|TERM|TMUX|XDG_SESSION)[A-Z_]*)=");
   std::set<std::string> Variables;
@@ -257,8 +271,8 @@ Error Workspace::activate(const Build &Which) {
   AMP_CHECK(Shared->parkActive());
   AMP_CHECK(moveEntry(Tree->parked(), root()));
   Shared->Active = Tree;
-for (const std::string &Name : Tree->TakenBack)
-AMP_CHECK(Shared->fetch(Name, Tree->AsBuilt.at(Name)));
+  for (const std::string &Name : Tree->TakenBack)
+    AMP_CHECK(Shared->fetch(Name, Tree->AsBuilt.at(Name)));
   // Those in the temporary folder have not moved with the tree.
   for (const Path &Binary : Which.Binaries)
     if (!isWithin(root(), Binary) && !isWithin(Tree->Folder, Binary))

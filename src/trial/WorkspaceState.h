@@ -20,12 +20,14 @@ struct Workspace::State {
   /// Runs it under the timeout, unless it has a limit of its own.
   Expected<Exit> execute(ShellCommand What) const;
   /// Runs it with its compilers captured, into fresh records.
-Expected<Exit> executeCaptured(const std::string &Line, const BuildOptions &Wanted);
-/// Puts an entry of the pristine tree under the root.
-Error fetch(const std::string &Name, const FileState &Wanted) const;
-/// Moves the large files that are unchanged from the root to the pristine tree.
-Words takeBack() const;
-/// Moves the active build, if there is one, away from the root.
+  Expected<Exit> executeCaptured(const std::string &Line,
+                                 const BuildOptions &Wanted);
+  /// Puts an entry of the pristine tree under the root.
+  Error fetch(const std::string &Name, const FileState &Wanted) const;
+  /// Moves the large files that are unchanged from the root to the pristine
+  /// tree.
+  Words takeBack() const;
+  /// Moves the active build, if there is one, away from the root.
   Error parkActive();
   /// Fails if a command has written to the user's tree or beside the root.
   Error checkContained(std::string_view Activity) const;
@@ -39,15 +41,15 @@ Words takeBack() const;
   /// What each build starts from.
   Snapshot Pristine;
   /// Its large files, of which there is one copy, in the active build or in the
-/// pristine tree. One that a command has changed is copied again.
-std::set<std::string> Movable;
-/// The files that any build has written.
+  /// pristine tree. One that a command has changed is copied again.
+  std::set<std::string> Movable;
+  /// The files that any build has written.
   std::set<std::string> Generated;
   /// The compiles of the first build, which the others will repeat.
   std::vector<CompiledUnit> Compiles;
   /// Unless the target is the host, or the user builds for it.
-std::optional<CrossBuilder> Cross;
-bool HasBuilt = false;
+  std::optional<CrossBuilder> Cross;
+  bool HasBuilt = false;
   unsigned BuildCount = 0;
   BuildTree *Active = nullptr;
 };
@@ -69,8 +71,8 @@ public:
   /// Empty for a plain build.
   std::string Stamp;
   Snapshot AsBuilt;
-/// While it is parked, the files that it has handed on.
-Words TakenBack;
+  /// While it is parked, the files that it has handed on.
+  Words TakenBack;
 };
 
 /// Advice for a command that ran into our read-only mounts; mostly empty.

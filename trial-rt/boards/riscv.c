@@ -6,7 +6,8 @@
 #include <signal.h>
 
 /// The assembler takes these instructions only as an extension.
-#define WITH_CSR(Text) ".option push\n.option arch, +zicsr\n" Text "\n.option pop"
+#define WITH_CSR(Text)                                                         \
+  ".option push\n.option arch, +zicsr\n" Text "\n.option pop"
 
 __attribute__((used)) static void trapFor(uint32_t Cause) {
   enum { IllegalInstruction = 2, Breakpoint = 3 };

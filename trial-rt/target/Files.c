@@ -85,12 +85,12 @@ AMP_WEAK int open(const char *Name, int Flags, ...) {
   if (File == MostFiles)
     return failWith(EMFILE);
   int Handle = sys_semihost_open(
-      Name, (Flags & O_ACCMODE) == O_RDONLY   ? SH_OPEN_R_B
-            : !(Flags & (O_TRUNC | O_CREAT))  ? SH_OPEN_R_PLUS_B
-            : (Flags & O_ACCMODE) == O_WRONLY ? (Flags & O_TRUNC ? SH_OPEN_W_B
-                                                                 : SH_OPEN_A_B)
-            : Flags & O_TRUNC                 ? SH_OPEN_W_PLUS_B
-                                              : SH_OPEN_A_PLUS_B);
+      Name, (Flags & O_ACCMODE) == O_RDONLY  ? SH_OPEN_R_B
+            : !(Flags & (O_TRUNC | O_CREAT)) ? SH_OPEN_R_PLUS_B
+            : (Flags & O_ACCMODE) == O_WRONLY
+                ? (Flags & O_TRUNC ? SH_OPEN_W_B : SH_OPEN_A_B)
+            : Flags & O_TRUNC ? SH_OPEN_W_PLUS_B
+                              : SH_OPEN_A_PLUS_B);
   if (Handle < 0)
     return failWith(sys_semihost_errno());
   Files[File] = (struct Open){Handle, Flags & O_APPEND};

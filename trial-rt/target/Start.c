@@ -22,7 +22,7 @@ static void say(const char *Message) {
 }
 
 static __attribute__((noreturn)) void stop(const char *Message, int Status) {
-say(Message);
+  say(Message);
   sys_semihost_exit_extended(Status);
 }
 

@@ -30,9 +30,9 @@ struct ShellCommand {
   uint64_t OutputLimit = uint64_t(1) << 30;
   /// Left out where the kernel gives us no private mount namespace.
   std::vector<Mount> Mounts;
-/// Without those mounts, the only places that it may write to, if any are named
-/// and the kernel has Landlock.
-std::vector<Path> Writable;
+  /// Without those mounts, the only places that it may write to, if any are
+  /// named and the kernel has Landlock.
+  std::vector<Path> Writable;
 };
 
 /// How a command ended.

@@ -224,8 +224,8 @@ TEST_CASE("data that is too large to copy is read where it is") {
   CHECK(printedBy(Space, Made, "./a.out; tail -c 3 data") == "1end");
   CHECK(contains(describeFailure(must(Space.run(Made, {"./a.out > data"}))),
                  "remove an old output first"));
-  CHECK(must(Space.run(Made, {"rm data; ./a.out > data"})).Streams["data"] == "1");
-  
+  CHECK(must(Space.run(Made, {"rm data; ./a.out > data"})).Streams["data"] ==
+        "1");
 }
 
 TEST_CASE("a run of anything but the build is an error") {

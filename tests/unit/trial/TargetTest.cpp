@@ -158,7 +158,7 @@ TEST_CASE("A cross-build follows libraries, generators and copies") {
                          program(R"(printf("#define MADE %d", VALUE * 10);)")},
            {"host.c", "#include <sys/mman.h>\nint unused;"},
            {"spare.c", "int spare;"},
-{"shared.c", "#include \"made.h\"\nint made(void) { return MADE; }"},
+           {"shared.c", "#include \"made.h\"\nint made(void) { return MADE; }"},
            {"main.c", program(R"(int value(void), made(void);
               printf("%d %d", value() + made(), (int)sizeof(void *));)")}}),
       "gcc gen.c -o gen && ./gen > made.h && "
@@ -177,11 +177,14 @@ TEST_CASE("A cross-build follows libraries, generators and copies") {
     IsShared[Unit.Source.filename()] = Unit.InSharedLibrary;
   CHECK(IsShared == std::map<std::string, bool>{{"main.c", false},
                                                 {"shared.c", true},
-                                                {"spare.c", false}, {"value.c", false}});
+                                                {"spare.c", false},
+                                                {"value.c", false}});
   std::string Refusal = failureOf(Here.Space.run(Original, {"./gen"}));
   CHECK(contains(Refusal, "gen.c does not compile for rv32imac"));
   CHECK(contains(Refusal, "sys/utsname.h"));
-  CHECK(contains(failureOf(Here.build({{"spare.c", "char a[(int)sizeof(long) - 5];"}})), "spare.c does not compile"));
+  CHECK(contains(
+      failureOf(Here.build({{"spare.c", "char a[(int)sizeof(long) - 5];"}})),
+      "spare.c does not compile"));
 }
 
 TEST_CASE("A CMake project in C++ runs where there is a library for it") {

@@ -14,6 +14,7 @@ Expected<int> runSweep(const Options &Given);
 Expected<int> runGenerateOperators(const Options &Given);
 Expected<int> runCross(const Options &Given);
 Expected<int> runGenerateMath(const Options &Given);
+Expected<int> runGenerateMatmul(const Options &Given);
 
 /// Runs the command line, and gives the exit status.
 int runCommandLine(int Argc, char **Argv);

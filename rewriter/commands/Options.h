@@ -76,6 +76,11 @@ struct Options {
   std::optional<Path> PlanFile;
   std::optional<std::string> Thresholds;
 
+  /// For `generate matmul`. No format means all.
+  std::string KernelSearch = "short", KernelCompiler = "cc -O2";
+  std::vector<std::string> KernelFormats;
+  bool ProbesMachine = false;
+
   /// For `generate math`.
   std::vector<std::string> Fits;
   std::string FitType = "double";

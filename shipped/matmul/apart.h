@@ -60,7 +60,7 @@ AMP_MM_INLINE int amp_mm_clear_of(amp_matrix c, amp_matrix x) {
     return amp_mm_disjoint(&c, &x);
   /* Only copies have their address taken, so that views stay in registers. */
   amp_matrix both[2] = {c, x};
-  return (c.line ? c.lines_apart : x.lines_apart)(both, both + 1);
+  return (c.line ? c.tables : x.tables)->apart(both, both + 1);
 }
 
 /* Whether none is empty, and each element of c is c's alone. If in doubt, no.

@@ -32,13 +32,6 @@ AMP_MM_CALLED void amp_mm_sort(amp_mm_span *spans, ptrdiff_t count) {
   }
 }
 
-/* A matrix or its transpose, whichever has its lines as rows. */
-AMP_MM_INLINE amp_matrix amp_mm_by_lines(const amp_matrix *m) {
-  int turn = m->line ? !m->column_step
-                     : amp_mm_abs(m->row_step) < amp_mm_abs(m->column_step);
-  return turn ? amp_transposed(*m) : *m;
-}
-
 /* Whether the lines of c meet neither each other nor those of x. */
 AMP_MM_CALLED int amp_mm_lines_apart(const amp_matrix *c, const amp_matrix *x) {
   amp_matrix written = amp_mm_by_lines(c), read = amp_mm_by_lines(x);
@@ -65,13 +58,39 @@ AMP_MM_CALLED int amp_mm_lines_apart(const amp_matrix *c, const amp_matrix *x) {
   return apart;
 }
 
+/* Turns a table whose lines are evenly spaced into steps. */
+AMP_MM_CALLED void amp_mm_flatten(amp_matrix *m) {
+  amp_matrix t = amp_mm_by_lines(m);
+  __UINTPTR_TYPE__ first = 0, gap = (__UINTPTR_TYPE__)(t.columns * t.size);
+  ptrdiff_t begin = amp_mm_max(0, -t.high);
+  ptrdiff_t end = amp_mm_min(t.rows, t.columns - t.low);
+  if (amp_mm_is_empty(m) || t.low > t.high || begin >= end)
+    return;
+  for (ptrdiff_t i = begin; i < end; i++) {
+    __UINTPTR_TYPE__ line = (__UINTPTR_TYPE__)amp_mm_at(&t, i, 0);
+    first = i == begin ? line : first;
+    gap = i == begin + 1 ? line - first : gap;
+    if (line != first + (__UINTPTR_TYPE__)(i - begin) * gap)
+      return;
+  }
+  if ((ptrdiff_t)gap % t.size)
+    return;
+  t.data = (const void *)(first - (__UINTPTR_TYPE__)begin * gap);
+  t.row_step = (ptrdiff_t)gap / t.size;
+  t.line = NULL;
+  t.first_item = 0;
+  *m = m->column_step ? t : amp_transposed(t);
+}
+
 AMP_MM_INLINE amp_matrix
 amp_mm_table(const void *table, const void *(*line)(const void *, ptrdiff_t),
              ptrdiff_t size, ptrdiff_t first_row, ptrdiff_t first_column,
              ptrdiff_t rows, ptrdiff_t columns) {
+  static const struct amp_mm_tables tables = {amp_mm_lines_apart,
+                                              amp_mm_flatten};
   amp_matrix m = amp_mm_view(table, size, rows, columns, 0, 1);
   m.line = line;
-  m.lines_apart = amp_mm_lines_apart;
+  m.tables = &tables;
   m.first_line = first_row;
   m.first_item = first_column;
   return m;

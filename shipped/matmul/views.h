@@ -1,7 +1,11 @@
 #pragma once
 #include <stddef.h>
 
+#ifdef __OPTIMIZE__
 #define AMP_MM_INLINE static inline __attribute__((always_inline, unused))
+#else
+#define AMP_MM_INLINE static inline __attribute__((unused))
+#endif
 #define AMP_MM_CALLED static __attribute__((noinline, unused))
 
 /* A view of a matrix. It holds the elements whose `column - row` lies from
@@ -11,9 +15,14 @@ typedef struct amp_matrix {
   ptrdiff_t rows, columns, row_step, column_step, size, low, high;
   /* For tables alone. The lines are the direction whose step is 0. */
   const void *(*line)(const void *, ptrdiff_t);
-  int (*lines_apart)(const struct amp_matrix *, const struct amp_matrix *);
+  const struct amp_mm_tables *tables;
   ptrdiff_t first_line, first_item;
 } amp_matrix;
+/* Reached through the view, so that only programs with tables have the code. */
+struct amp_mm_tables {
+  int (*apart)(const amp_matrix *, const amp_matrix *);
+  void (*flatten)(amp_matrix *);
+};
 #define AMP_MM_FAR ((ptrdiff_t)((size_t)-1 / 8))
 
 /* How to multiply; these add up. */
@@ -86,6 +95,25 @@ AMP_MM_INLINE int amp_mm_is_empty(const amp_matrix *m) {
   return m->rows <= 0 || m->columns <= 0;
 }
 
+/* Whether it leaves nothing out. */
+AMP_MM_INLINE int amp_mm_is_full(const amp_matrix *m) {
+  return m->low <= 1 - m->rows && m->high >= m->columns - 1;
+}
+
+/* Whether it came from steps alone, which the compiler can see. */
+AMP_MM_INLINE int amp_mm_is_plain(const amp_matrix *m) {
+  return !m->line && m->low == -AMP_MM_FAR && m->high == AMP_MM_FAR;
+}
+
+/* Whether its lines in memory are columns, and the view whose rows they are. */
+AMP_MM_INLINE int amp_mm_is_turned(const amp_matrix *m) {
+  return m->line ? !m->column_step
+                 : amp_mm_abs(m->row_step) < amp_mm_abs(m->column_step);
+}
+AMP_MM_INLINE amp_matrix amp_mm_by_lines(const amp_matrix *m) {
+  return amp_mm_is_turned(m) ? amp_transposed(*m) : *m;
+}
+
 /* A row holds the columns from its begin up to its end. */
 AMP_MM_INLINE ptrdiff_t amp_mm_begin(const amp_matrix *m, ptrdiff_t row) {
   return amp_mm_clamp(row + m->low, 0, m->columns);
@@ -118,31 +146,4 @@ AMP_MM_INLINE amp_matrix amp_mm_part(const amp_matrix *m, ptrdiff_t row,
   part.first_line += m->column_step ? row : column;
   part.first_item += row * m->row_step + column * m->column_step;
   return part;
-}
-
-/* A copy on the heap, for `amp_release`. It is empty if there is no room. */
-AMP_MM_CALLED amp_matrix amp_copy_of(amp_matrix m) {
-  amp_matrix copy = amp_mm_view(NULL, m.size, 0, 0, m.columns, 1);
-  if (amp_mm_is_empty(&m) || m.rows > AMP_MM_FAR / m.size / m.columns)
-    return copy;
-  copy.data = __builtin_malloc((size_t)(m.rows * m.columns * m.size));
-  if (!copy.data)
-    return copy;
-  copy.rows = m.rows;
-  copy.columns = m.columns;
-  copy.low = m.low;
-  copy.high = m.high;
-  for (ptrdiff_t i = 0; i < m.rows; i++) {
-    ptrdiff_t end = amp_mm_end(&m, i);
-    for (ptrdiff_t j = amp_mm_begin(&m, i), run; j < end; j += run) {
-      run = m.column_step == 1 ? end - j : 1;
-      __builtin_memcpy(amp_mm_at(&copy, i, j), amp_mm_at(&m, i, j),
-                       (size_t)(run * m.size));
-    }
-  }
-  return copy;
-}
-
-AMP_MM_INLINE void amp_release(amp_matrix copy) {
-  __builtin_free((void *)(__UINTPTR_TYPE__)copy.data);
 }

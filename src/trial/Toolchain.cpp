@@ -6,7 +6,7 @@
 #include "amp/trial/Process.h"
 
 #include <llvm/ADT/ScopeExit.h>
-#include <llvm/Object/ELFObjectFile.h>
+#include <llvm/Object/ObjectFile.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/Regex.h>

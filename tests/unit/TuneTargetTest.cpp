@@ -33,22 +33,24 @@ int main(void) {
 }
 )";
 
-Ran tune(const Folder &Tree, const std::string &Options) {
+Ran tuneSmoothing(const Folder &Tree, const std::string &Options) {
   return runIn(Tree, "amp-rewrite tune --build 'gcc -O2 -march=native a.c' "
                      "--run ./a.out --tolerance 1e-5 --use precision " +
                          Options);
 }
 
-nlohmann::json read(const Folder &Tree, const std::string &Name) {
+nlohmann::json writtenJson(const Folder &Tree, const std::string &Name) {
   return nlohmann::json::parse(Tree.read("amp-out/" + Name));
 }
 
 nlohmann::json speedUpOf(const Folder &Tree) {
-  return read(Tree, "report.json")["inputs"][0]["versions"][0]["speedUp"];
+  return writtenJson(Tree,
+                     "report.json")["inputs"][0]["versions"][0]["speedUp"];
 }
 
 /// The count and the result of the program as it stands.
-std::pair<double, double> measure(const Folder &Tree, const std::string &Name) {
+std::pair<double, double> countAndResult(const Folder &Tree,
+                                         const std::string &Name) {
   Ran Done = runIn(Tree, fmt::format("amp-rewrite cross --target {} --cc '-O2 "
                                      "a.c -o p' && : > n && AMP_COST=n ./p",
                                      Name));
@@ -60,24 +62,24 @@ TEST_CASE("A program in double goes to float on each target") {
   std::string Name =
       GENERATE(as<std::string>(), "rv32imac", "cortex-m3", "cortex-m0");
   Folder Tree({{"a.c", std::string(Smoothing)}});
-  Ran Done = tune(Tree, "--target " + Name);
+  Ran Done = tuneSmoothing(Tree, "--target " + Name);
   REQUIRE(Done.Status == 0);
   CHECK(contains(Done.Said, "x fewer instructions on " + Name));
   CHECK(!contains(Done.Said, "interval"));
   CHECK(!contains(Done.Said, "never ran"));
-  CHECK(read(Tree, "report.json")["target"] == Name);
-  CHECK(read(Tree, "plan.json")["target"] == Name);
+  CHECK(writtenJson(Tree, "report.json")["target"] == Name);
+  CHECK(writtenJson(Tree, "plan.json")["target"] == Name);
   nlohmann::json Speed = speedUpOf(Tree);
   CHECK(Speed["estimate"] > 1.3);
   CHECK(Speed["originalCodeSize"] > 0);
 
-  auto [CountBefore, Before] = measure(Tree, Name);
+  auto [CountBefore, Before] = countAndResult(Tree, Name);
   REQUIRE(runIn(Tree, "amp-rewrite rewrite --build 'gcc -O2 a.c' --plan "
                       "amp-out/plan.json --apply")
               .Status == 0);
-  CHECK(read(Tree, "plan.json")["target"] == Name);
+  CHECK(writtenJson(Tree, "plan.json")["target"] == Name);
   CHECK(contains(Tree.read("a.c"), "float v[200]"));
-  auto [CountAfter, After] = measure(Tree, Name);
+  auto [CountAfter, After] = countAndResult(Tree, Name);
   CHECK(std::abs(After / Before - 1) < 1e-5);
   CHECK(Speed["originalCost"] == CountBefore);
   CHECK(Speed["cost"] == CountAfter);
@@ -88,15 +90,15 @@ TEST_CASE("A user's own description serves, also for one function") {
       {{"a.c", std::string(Smoothing)},
        {"cores/small.toml", "like = 'rv32imac'\nwide-multiply = false\n"
                             "flags = ['-march=rv32i', '-mabi=ilp32']"}});
-  Ran Done = tune(Tree, "--target cores/small.toml --time smooth");
+  Ran Done = tuneSmoothing(Tree, "--target cores/small.toml --time smooth");
   REQUIRE(Done.Status == 0);
   CHECK(contains(Done.Said, "fewer instructions in smooth on small"));
-  CHECK(read(Tree, "plan.json")["target"] == "cores/small.toml");
+  CHECK(writtenJson(Tree, "plan.json")["target"] == "cores/small.toml");
   double Timed = speedUpOf(Tree)["originalCost"];
-  double Whole = measure(Tree, "cores/small.toml").first;
+  double Whole = countAndResult(Tree, "cores/small.toml").first;
   CHECK(Timed < Whole);
   CHECK(Timed > 0.9 * Whole);
-  CHECK(Whole > 2 * measure(Tree, "rv32imac").first);
+  CHECK(Whole > 2 * countAndResult(Tree, "rv32imac").first);
 }
 
 TEST_CASE("A candidate that fails only on the target is rejected") {
@@ -108,7 +110,7 @@ TEST_CASE("A candidate that fails only on the target is rejected") {
       "  v[0] = v[9] + 1e-12;\n  if (sizeof(long) == 4 && v[0] == v[9]) " +
           Fault + "\n");
   Folder Tree({{"a.c", Source}});
-  Ran Done = tune(Tree, "--target cortex-m3 --budget 1");
+  Ran Done = tuneSmoothing(Tree, "--target cortex-m3 --budget 1");
   REQUIRE(Done.Status == 0);
   CHECK(contains(Done.Said, Fault.starts_with("for") ? "was stopped after"
                                                      : "status 139"));
@@ -127,13 +129,15 @@ TEST_CASE("A user's own commands build and run for a target") {
                  "\"$TMPDIR/trace\"\nwc -l < \"$TMPDIR/trace\" > \"$1\"\n"));
   runIn(Tree, "sed -i 's/pass < 10/pass < 1/' a.c");
 
-  CHECK(contains(tune(Tree, Own).Said, "one --target-run for each --run"));
-  CHECK(contains(tune(Tree, Own + "--target-run 'sh board /dev/null'").Said,
-                 "reports no cost"));
-  Ran Done = tune(Tree, Own + "--target-run 'sh board $AMP_COST'");
+  CHECK(contains(tuneSmoothing(Tree, Own).Said,
+                 "one --target-run for each --run"));
+  CHECK(contains(
+      tuneSmoothing(Tree, Own + "--target-run 'sh board /dev/null'").Said,
+      "reports no cost"));
+  Ran Done = tuneSmoothing(Tree, Own + "--target-run 'sh board $AMP_COST'");
   REQUIRE(Done.Status == 0);
   CHECK(contains(Done.Said, "x the speed on rv32imac"));
-  CHECK(read(Tree, "report.json")["costUnit"] == "own");
+  CHECK(writtenJson(Tree, "report.json")["costUnit"] == "own");
   CHECK(speedUpOf(Tree)["estimate"] > 1.3);
 }
 

@@ -321,17 +321,20 @@ void noteAccesses(Groups &Found, const Program &P, Id<Expr> Node) {
     return;
   Group &G = Found.All[Own];
   G.IsScalar &= E.Ty.isReal();
+  // No other container meets a number outside a call.
+  bool IsComplex = E.Ty.Kind == TypeKind::Container;
   if (E.Kind == ExprKind::ScanTarget) {
     G.Stores.push_back({Node});
   } else if (E.Kind == ExprKind::Bind || E.Kind == ExprKind::Assign) {
     Id<Expr> Value = valueStoredBy(E);
-    if (E.Ty.isReal() && (!Value || IsNumber(Value)))
+    if (Value ? IsNumber(Value) && (E.Ty.isReal() || IsComplex) : E.Ty.isReal())
       G.Stores.push_back({Node, Value});
   } else if (isMixedMath(P, E)) {
     for (Id<Expr> Passed : E.Operands)
       if (P.Exprs[Passed].Ty.isReal())
         G.Stores.push_back({Node, P.Exprs[Passed].Operands[0]});
-  } else if (E.Kind == ExprKind::List || P.roleOf(E) == Role::Container) {
+  } else if (E.Kind == ExprKind::List || P.roleOf(E) == Role::Container ||
+             (IsComplex && E.Kind == ExprKind::Binary)) {
     for (Id<Expr> Operand : E.Operands)
       if (IsNumber(Operand) &&
           (E.Kind == ExprKind::List || P.Exprs[Operand].Ty.isReal()))

@@ -12,7 +12,7 @@ namespace {
 
 /// Without libm's inexact functions: a switch rounds `exp`, which may differ
 /// from `expf` in the last bit.
-constexpr std::string_view Text = R"(#include <math.h>
+constexpr std::string_view SwitchedProgram = R"(#include <math.h>
 #include <stdio.h>
 enum { N = 40 };
 struct Body { double mass, speed; };
@@ -52,7 +52,7 @@ int main(void) {
 } // namespace
 
 TEST_CASE("the rounding switches give retyped code's results to the bit") {
-  const SourceTexts Files = {{"main.c", std::string(Text)}};
+  const SourceTexts Files = {{"main.c", std::string(SwitchedProgram)}};
   Profiled Original(Files, "gcc -O2 main.c -lm");
   Original.output();
   Program P = extract(Original.Tree);

@@ -19,7 +19,7 @@ std::vector<std::string> wordsOnUnseenInput(const Folder &Tree,
   return {Words.begin(), Words.end()};
 }
 
-void check(const Path &File) {
+void checkTrap(const Path &File) {
   Folder Tree({{"a.c", must(readFile(File))}});
   std::vector<std::string> Original = wordsOnUnseenInput(Tree, "gcc");
   Ran Tuned =
@@ -45,7 +45,7 @@ TEST_CASE("no trap springs on an input that the tune did not see") {
       {});
   REQUIRE(!Files.empty());
   for (const Path &File : Files)
-    DYNAMIC_SECTION(File.filename().string()) { check(File); }
+    DYNAMIC_SECTION(File.filename().string()) { checkTrap(File); }
 }
 
 } // namespace amp::test

@@ -122,6 +122,11 @@ void LoopReader::findThreshold(Id<Expr> Node, Threshold &Found,
 
 /// The groups that the loop writes and that flow into the test.
 std::set<Id<Group>> LoopReader::sliceOf(Id<Expr> Test) const {
+  std::map<Id<Group>, std::vector<Id<Expr>>> Complex;
+  for (Id<Expr> Node : P.Exprs.ids())
+    if (Tied.OfExpr[Node] && isComplexArithmetic(P, P.Exprs[Node]) &&
+        isInLoop({Node}))
+      Complex[Tied.OfExpr[Node]].push_back(Node);
   std::set<Id<Group>> Visited, Written;
   for (std::vector<Id<Expr>> Pending = {Test}; !Pending.empty();) {
     Id<Expr> Value = Pending.back();
@@ -134,6 +139,11 @@ std::set<Id<Group>> LoopReader::sliceOf(Id<Expr> Test) const {
             Written.insert(Read);
             Pending.push_back(Write.Value);
           }
+      // Complex numbers pass between a group's members without a store.
+      if (auto Work = Complex.extract(Read)) {
+        Written.insert(Read);
+        llvm::append_range(Pending, Work.mapped());
+      }
       return true;
     });
   }

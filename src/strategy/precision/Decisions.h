@@ -43,6 +43,9 @@ void respell(Program &P, const Table<Spelling, Format> &Required);
 /// numbers, in a format that follows from theirs.
 bool isArithmetic(const Expr &E);
 
+/// An operator on C's complex numbers or on `std::complex`.
+bool isComplexArithmetic(const Program &P, const Expr &E);
+
 /// The groups of the declarations that a choice to store names.
 using Subjects = std::map<std::string, std::set<Id<Group>>>;
 Subjects subjectsOf(const Program &P, const Groups &Tied);

@@ -185,6 +185,70 @@ void findNudges(const Program &P, const Groups &Tied, Hazards &Found) {
   }
 }
 
+void gatherAssignments(const Program &P, Id<Stmt> Node,
+                       std::vector<Id<Expr>> &Found) {
+  walk(P, P.Stmts[Node].Value, [&](Id<Expr> Part) {
+    const Expr &E = P.Exprs[Part];
+    if (E.Kind == ExprKind::Assign && E.Op == Operator::None)
+      Found.push_back(Part);
+    return true;
+  });
+  for (Id<Stmt> Child : P.Stmts[Node].Children)
+    if (Child)
+      gatherAssignments(P, Child, Found);
+}
+
+/// Pins the groups, and all that their values are computed from.
+void pinWithSources(const Program &P, const Groups &Tied,
+                    std::vector<Id<Group>> Pending, const Pin &Why,
+                    Hazards &Found) {
+  for (std::set<Id<Group>> Visited; !Pending.empty();) {
+    Id<Group> Next = Pending.back();
+    Pending.pop_back();
+    if (!Next || !Visited.insert(Next).second)
+      continue;
+    Found.Pins.try_emplace(Next, Why);
+    for (const Store &Write : Tied.All[Next].Stores)
+      walk(P, Write.Value, [&](Id<Expr> Part) {
+        Pending.push_back(Tied.OfExpr[Part]);
+        return isArithmetic(P.Exprs[Part]) ||
+               P.Exprs[Part].Kind == ExprKind::Cast;
+      });
+  }
+}
+
+/// `if (v[i] > best) best = v[i], at = i;` picks another place once float makes
+/// two values equal, which a larger input makes likely.
+void findChoicesOfExtremes(const Program &P, const Groups &Tied,
+                           Hazards &Found) {
+  for (const Stmt &S : P.Stmts) {
+    if (S.Kind != StmtKind::If || !S.Value)
+      continue;
+    const Expr &Test = P.Exprs[S.Value];
+    if (Test.Op < Operator::Less || Test.Op > Operator::GreaterEqual ||
+        Test.Computed != Format::Double)
+      continue;
+    std::vector<Id<Expr>> Assignments;
+    gatherAssignments(P, S.Children.front(), Assignments);
+    Id<Group> Left = Tied.OfExpr[Test.Operands[0]];
+    Id<Group> Right = Tied.OfExpr[Test.Operands[1]];
+    bool NotesPlace = false, KeepsExtreme = Left == Right;
+    for (Id<Expr> Node : Assignments) {
+      Id<Expr> Value = valueStoredBy(P.Exprs[Node]);
+      NotesPlace |= P.Exprs[Node].Ty.Kind == TypeKind::Integer &&
+                    !P.Exprs[Value].Constant;
+      KeepsExtreme |= std::minmax(Tied.OfExpr[Node], Tied.OfExpr[Value]) ==
+                      std::minmax(Left, Right);
+    }
+    if (Left && Right && NotesPlace && KeepsExtreme &&
+        !(Tied.All[Left].IsScalar && Tied.All[Right].IsScalar))
+      pinWithSources(
+          P, Tied, {Left, Right},
+          {"it decides where an extreme lies, and float makes ties", Test.At},
+          Found);
+  }
+}
+
 } // namespace
 
 Hazards findHazards(const Program &P, const Profile &Seen, const Uses &Links,
@@ -193,6 +257,7 @@ Hazards findHazards(const Program &P, const Profile &Seen, const Uses &Links,
   tieSentinels(P, Tied, All);
   tieCompared(P, Tied, All);
   findNudges(P, Tied, All);
+  findChoicesOfExtremes(P, Tied, All);
   std::map<Id<Group>, Pin> &Found = All.Pins;
   findClocks(P, Tied, Found);
   for (Id<Group> Each : Tied.All.ids()) {

@@ -14,6 +14,17 @@ bool isArithmetic(const Expr &E) {
           (E.Kind == ExprKind::Binary && E.Op == Operator::Comma));
 }
 
+bool isComplexArithmetic(const Program &P, const Expr &E) {
+  if (E.Ty.Kind != TypeKind::Container || E.Op == Operator::None)
+    return false;
+  if (E.Kind != ExprKind::Call)
+    return E.Op != Operator::Comma;
+  // Iterators are added to as well.
+  llvm::StringRef Name = P.Functions[E.Callee].Name;
+  return Name.starts_with("std::complex::") || Name == "std::operator*" ||
+         Name == "std::operator/";
+}
+
 Lean Retyper::storageOf(Id<Expr> Node, Format Was) const {
   Format Now = Made.formatOf(Tied.OfExpr[Node], Was);
   return {Now,

@@ -11,15 +11,6 @@
 namespace amp::precision {
 namespace {
 
-/// The profiler does not see these, in C or in C++.
-bool multipliesComplexNumbers(const Program &P, const Expr &E) {
-  if (E.Ty.Kind != TypeKind::Container)
-    return false;
-  return E.Op == Operator::Multiply ||
-         (E.Op == Operator::Other && P.roleOf(E) == Role::Container &&
-          llvm::StringRef(P.Functions[E.Callee].Name).contains("operator*"));
-}
-
 class Proposer {
 public:
   Proposer(const Evidence &Known, Direction Wanted)
@@ -29,7 +20,7 @@ public:
     for (Id<Expr> Node : P.Exprs.ids()) {
       const Expr &E = P.Exprs[Node];
       ++Instances[E.Site];
-      if (multipliesComplexNumbers(P, E) && isTimed(E))
+      if (isComplexArithmetic(P, E) && isTimed(E))
         Uncounted.insert(Tied.OfExpr[Node]);
     }
   }
@@ -59,6 +50,7 @@ private:
   mutable FixedValues Fixed{P, Links, Tied};
   Format From, To;
   std::map<SiteId, unsigned> Instances;
+  /// Those in complex arithmetic, which the profiler does not see.
   std::set<Id<Group>> Uncounted;
 };
 

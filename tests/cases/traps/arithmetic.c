@@ -43,12 +43,12 @@ static real rootToTolerance(real square) {
   return x;
 }
 
-/* In float the values are all equal, and the first wins. */
-static int largestOf(int n) {
+/* With a narrow spread, float makes the values equal, and the first wins. */
+static int largestOf(int n, double spread) {
   static real values[200];
   int best = 0;
   for (int i = 0; i < n; i++)
-    values[i] = 1 + 1e-10 * (i * 37 % n);
+    values[i] = 1 + spread * (i * 37 % n);
   for (int i = 0; i < n; i++)
     if (values[i] > values[best])
       best = i;
@@ -69,7 +69,7 @@ int main(int argc, char **argv) {
   printf("bulk %.9g\n", bulk[n - 1]);
   printf("roots %.9g %.9g\n", rootToEpsilon(isUnseen ? 2 : 1),
          rootToTolerance(isUnseen ? 2 : 1));
-  printf("largest %d\n", largestOf(isUnseen ? 200 : 100));
+  printf("largest %d\n", largestOf(200, isUnseen ? 1e-10 : 1e-3));
   if (isUnseen)
     printf("lost %.9g exponent %d\n", lostIn(1, 0x1p-30 + 0x1p-53),
            exponentOf(12.5));

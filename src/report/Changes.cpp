@@ -96,7 +96,7 @@ void addNotes(std::vector<Remark> &Remarks, const Program &After,
       Remarks.push_back({After.locate(Where), Subject, Text});
 }
 
-std::string listOf(llvm::ArrayRef<std::string> Names) {
+std::string someOf(llvm::ArrayRef<std::string> Names) {
   constexpr size_t Most = 6;
   std::string List = llvm::join(Names.take_front(Most), ", ");
   return Names.size() > Most
@@ -118,12 +118,12 @@ std::vector<Remark> describeChanges(const Program &Before, const Program &After,
     for (const auto &[Real, Names] : Found.Stored)
       if (!Names.empty())
         Parts.push_back(
-            fmt::format("{} in {}", listOf(Names), keywordOf(Real)));
+            fmt::format("{} in {}", someOf(Names), keywordOf(Real)));
     for (const auto &[Real, Sites] : Found.Computed)
       Parts.push_back(fmt::format(
           "{} in {}", countOf(Sites.size(), "operation"), keywordOf(Real)));
     if (!Found.Copies.empty())
-      Parts.push_back("copied as " + listOf(Found.Copies));
+      Parts.push_back("copied as " + someOf(Found.Copies));
     if (!Parts.empty())
       Ranked.emplace(Found.Executed,
                      Remark{Before.locate(Found.Where), '`' + Owner + '`',

@@ -64,7 +64,7 @@ std::string describeFields(const InputReport &Input, size_t Most) {
   return Text;
 }
 
-std::string describe(const Measurement &Row) {
+std::string describeRow(const Measurement &Row) {
   const auto &[Version, Judged, Speed] = Row;
   std::string Error =
       !Judged.passed()  ? "fails: " + Judged.Veto
@@ -170,7 +170,7 @@ std::string toText(const Report &Found, size_t MostRemarks) {
                         plain(Input.Command));
     Text += describeFields(Input, MostRemarks);
     for (const Measurement &Row : Input.Versions)
-      Text += describe(Row);
+      Text += describeRow(Row);
     Text += describeCounts(Found, Input);
   }
   Text += '\n' + toText(fmt::format("Changed, by {} in {}",

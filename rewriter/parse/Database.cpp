@@ -68,7 +68,8 @@ std::vector<Path> foldersAbove(const Path &File) {
   std::vector<Path> Folders;
   for (Path Next = File; Next.has_relative_path();) {
     Folders.push_back(Next = Next.parent_path());
-    if (fs::exists(Next / ".git"))
+    // A submodule has a file of that name, and is part of a larger build.
+    if (fs::is_directory(Next / ".git"))
       break;
   }
   return Folders;
@@ -78,7 +79,8 @@ std::vector<Path> foldersAbove(const Path &File) {
 Words guessedFlags(const Path &File) {
   Words Flags;
   for (const Path &Folder : foldersAbove(File)) {
-    if (!Folder.has_relative_path() || Folder.string().starts_with("/usr"))
+    if (!Folder.has_relative_path() || Folder == "/usr" ||
+        Folder == "/usr/local")
       break;
     for (const char *Name : {"include", "inc", "src"})
       if (fs::is_directory(Folder / Name))

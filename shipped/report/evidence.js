@@ -21,15 +21,15 @@ function inputTable(input) {
                       ? ` (${speed.low.toFixed(2)} to ${speed.high.toFixed(2)})` : "");
   const verdictOf = row => row.passed
     ? [html("span", {class: "good"}, "passes"), row.worstField && `; worst in ${row.worstField}`]
-    : [html("span", {class: "bad"}, "fails"), `: ${row.veto}`];
+    : [html("span", {class: "bad"}, "fails"), ": ", prose(row.veto)];
   return [
     html("h3", {}, input.check ? "Check " : "Run ", html("code", {}, input.command)),
     table(["version", "speed", "error", "verdict"],
           input.versions.map(row => [row.version, speedOf(row.speedUp),
                                      small(row.ownError ?? row.error), verdictOf(row)])),
     html("details", {}, html("summary", {class: "faint"}, counted(input.fields.length, "output field")),
-         table([], input.fields.map(field => [field.treatment, field.name,
-                                              counted(field.count, "value")])))];
+         table([], input.fields.map(field => [field.treatment, counted(field.count, "value"),
+                                              field.name])))];
 }
 
 /** Error runs to the right, on a scale of powers of ten that starts with 0. */

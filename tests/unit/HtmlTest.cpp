@@ -15,6 +15,7 @@ std::string samplePage() {
                   .Native = Format::Float,
                   .Where = {"a.c", 2, 5},
                   .Count = 90,
+                  .Inexact = 90,
                   .MaxError = 1e-3,
                   .Producers = {1},
                   .Name = "+",

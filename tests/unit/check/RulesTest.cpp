@@ -1,6 +1,6 @@
 // Each rule on snippets, and that safe fixes keep every bit.
-#include "Tool.h"
 #include "amp/check/Rules.h"
+#include "Tool.h"
 #include "extract/Extract.h"
 
 #include <llvm/ADT/StringExtras.h>

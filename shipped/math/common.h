@@ -10,7 +10,12 @@ typedef struct {
 } amp_misses;
 
 AMP_MATH_INLINE int amp_missed(amp_misses out) {
-  return (out.in_float >> 31 | out.in_double >> 63) != 0;
+  __UINT64_TYPE__ bits = (__UINT64_TYPE__)out.in_float << 32 | out.in_double;
+#if defined(__clang__)
+  /* Knowing that one bit counts, it would break up the loop's chain of ORs. */
+  __asm__("" : "+r"(bits));
+#endif
+  return bits >> 63 != 0;
 }
 
 #if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) ||                 \

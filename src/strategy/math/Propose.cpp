@@ -12,7 +12,7 @@ namespace {
 
 /// A function's share of the tolerance. Errors of several add up, and later
 /// arithmetic enlarges them; if that is too much, the safeguard takes over.
-constexpr double Share = 1.0 / 8, SafeShare = 1.0 / 512;
+constexpr double Share = 1.0 / 4, SafeShare = 1.0 / 256;
 /// Of all work, below which nothing is looked at.
 constexpr double Negligible = 0.002;
 /// Results that are this far off have lost more than their own rounding.

@@ -10,24 +10,43 @@ namespace {
 
 constexpr unsigned MostTerms = 26;
 
+/// The terms from this one up go through Horner's rule in pairs. That halves
+/// the chain of steps that wait for each other, which limits a long series.
+size_t firstPairedTermOf(const Polynomial &Given) {
+  size_t Count = Given.Coefficients.size();
+  return Count < 6 ? Count : 2 - Count % 2;
+}
+
 struct Evaluated {
   double Value = 0;
   /// In round-offs.
   double Rounding = 0;
 };
 
-/// Horner's rule, with a running bound on its error.
+/// `A * B + C`, where B has been rounded so many times.
+Evaluated step(Evaluated A, double B, unsigned Roundings, Evaluated C) {
+  double Product = A.Value * B, Sum = Product + C.Value;
+  return {Sum, A.Rounding * std::abs(B) + (Roundings + 1) * std::abs(Product) +
+                   C.Rounding + std::abs(Sum)};
+}
+
+/// As `codeOf` does it, with a running bound on the error.
 Evaluated evaluate(const Polynomial &Given, double X) {
   auto [Lowest, Step] = Given.Terms;
   double Variable = std::pow(X, Step);
-  Evaluated Sum{Given.Coefficients.back().toDouble()};
-  for (const Precise &Each :
-       llvm::drop_begin(llvm::reverse(Given.Coefficients))) {
-    double Product = Sum.Value * Variable;
-    Sum.Value = Product + Each.toDouble();
-    Sum.Rounding = Sum.Rounding * std::abs(Variable) +
-                   Step * std::abs(Product) + std::abs(Sum.Value);
-  }
+  auto Term = [&](size_t I) {
+    return Evaluated{Given.Coefficients[I].toDouble()};
+  };
+  size_t Next = Given.Coefficients.size() - 1;
+  Evaluated Sum = Term(Next);
+  for (bool IsFirst = true; Next > 0; IsFirst = false)
+    if (!IsFirst && Next > firstPairedTermOf(Given)) {
+      Next -= 2;
+      Sum = step(Sum, Variable * Variable, 2 * Step - 1,
+                 step(Term(Next + 1), Variable, Step - 1, Term(Next)));
+    } else {
+      Sum = step(Sum, Variable, Step - 1, Term(--Next));
+    }
   if (Lowest)
     Sum = {Sum.Value * X, (Sum.Rounding + std::abs(Sum.Value)) * std::abs(X)};
   return Sum;
@@ -91,13 +110,24 @@ std::string codeOf(const std::string &Name, const Polynomial &Given,
       fmt::format("AMP_MATH_INLINE {0} {1}({0} x) {{\n", Type, Name);
   if (IsSquared)
     Code += fmt::format("  const {} x2 = x * x;\n", Type);
-  Code += fmt::format("  {} p = {};\n", Type,
-                      literalOf(Real, Given.Coefficients.back().toDouble()));
-  for (const Precise &Each :
-       llvm::drop_begin(llvm::reverse(Given.Coefficients)))
-    Code +=
-        fmt::format("  p = amp_mad_{}(p, {}, {});\n", Type,
-                    IsSquared ? "x2" : "x", literalOf(Real, Each.toDouble()));
+  const char *Variable = IsSquared ? "x2" : "x";
+  auto Term = [&](size_t I) {
+    return literalOf(Real, Given.Coefficients[I].toDouble());
+  };
+  size_t Next = Given.Coefficients.size() - 1;
+  if (Next > firstPairedTermOf(Given))
+    Code += fmt::format("  const {0} square = {1} * {1};\n", Type, Variable);
+  Code += fmt::format("  {} p = {};\n", Type, Term(Next));
+  for (bool IsFirst = true; Next > 0; IsFirst = false)
+    if (!IsFirst && Next > firstPairedTermOf(Given)) {
+      Next -= 2;
+      Code += fmt::format(
+          "  p = amp_mad_{0}(p, square, amp_mad_{0}({1}, {2}, {3}));\n", Type,
+          Term(Next + 1), Variable, Term(Next));
+    } else {
+      Code += fmt::format("  p = amp_mad_{}(p, {}, {});\n", Type, Variable,
+                          Term(--Next));
+    }
   return Code +
          (Given.Terms.Lowest ? "  return x * p;\n}\n" : "  return p;\n}\n");
 }

@@ -92,6 +92,57 @@ real one{0}(real x, real y, int of_libm) {{
 }}
 )";
 
+constexpr const char *QuickValues = R"(
+void quick{0}(const float *xs, const float *ys, double *restrict values) {{
+  for (int i = 0; i < {2}; i++) {{
+    double x = xs[i], y = ys[i];
+    values[i] = {1};
+  }}
+}}
+)";
+
+/// Gives the largest error in a batch of consecutive floats, each with some
+/// second argument, against doubles. Results of kind 1 and 2 are at most 1;
+/// those of kind 2 have an absolute bound, and of kind -1 may flush to 0.
+constexpr const char *Sieve = R"(
+#include <float.h>
+#include <math.h>
+typedef union { float value; unsigned bits; } word;
+float sift(unsigned first, int follows_x, int kind,
+           void (*lanes)(float *, float *, float *, int *),
+           void (*quick)(float *, float *, double *),
+           float *restrict x, float *restrict y, unsigned long *judged) {
+  float got[BATCH], tame_x[BATCH], tame_y[BATCH];
+  double wanted[BATCH];
+  int missed[BATCH], misses = 0;
+  for (int i = 0; i < BATCH; i++) {
+    x[i] = (word){.bits = first + i}.value;
+    y[i] = (int)((first + i) * 2654435761u) * 0x1p-31f * (follows_x ? 4 * x[i] : 3);
+  }
+  lanes(x, y, got, missed);
+  for (int i = 0; i < BATCH; i++) {
+    float a = x[i], b = y[i];
+    misses += missed[i];
+    tame_x[i] = missed[i] ? 1 : kind < 0 && a < -200 ? -200 : a;
+    tame_y[i] = missed[i] ? 1 : b;
+  }
+  *judged += BATCH - misses;
+  if (misses == BATCH)
+    return 0;
+  quick(tame_x, tame_y, wanted);
+  unsigned worst = 0;
+  for (int i = 0; i < BATCH; i++) {
+    double size = kind == 2 ? 1 : fabs(wanted[i]);
+    float error = fabs(got[i] - wanted[i]) / (size > FLT_MIN ? size : FLT_MIN);
+    int flushed = (kind < 0) & (got[i] == 0) & ((float)wanted[i] < 4 * FLT_MIN);
+    int exceeds = (kind > 0) & (fabsf(got[i]) > 1);
+    unsigned bits = (word){fabsf(error) + exceeds}.bits & ((missed[i] | flushed) - 1);
+    worst = bits > worst ? bits : worst;
+  }
+  return (word){.bits = worst}.value;
+}
+)";
+
 /// All the functions, in one format, at one bound, from one compiler.
 template <typename Real> class Compiled {
 public:
@@ -178,13 +229,13 @@ public:
   /// Also where libm's doubles would decide.
   bool AsksMpfr = false;
 
-private:
   template <typename Signature>
   Signature *symbol(const char *Stem, size_t Which) const {
     return reinterpret_cast<Signature *>(
         dlsym(Handle, (Stem + std::to_string(Which)).c_str()));
   }
 
+private:
   void *Handle;
 };
 
@@ -272,22 +323,47 @@ TEST_CASE("math: bounds hold in double, and specials are libm's") {
 
 TEST_CASE("long: math bounds hold for every float", "[.long]") {
   Compiled<float> All(1e-5, "gcc -O3 -march=native");
+  // Under -ffast-math, gcc takes the doubles from glibc's vector library.
+  std::string Quick =
+      "#include <math.h>\n#define F(name) name\ntypedef double real;\n";
+  for (auto [Which, Of] : llvm::enumerate(Oracles))
+    Quick += fmt::format(QuickValues, Which, Of.OfLibm, All.Batch);
+  Folder Tree({{"quick.c", Quick}, {"sieve.c", Sieve}});
+  REQUIRE(runIn(Tree,
+                fmt::format(
+                    "C='gcc -O3 -march=native -fPIC -D_GNU_SOURCE -DBATCH={}' "
+                    "&& $C -ffast-math -c quick.c && $C -fno-trapping-math "
+                    "-shared sieve.c quick.o -lm -o sieve.so",
+                    All.Batch))
+              .Status == 0);
+  void *Library = dlopen((Tree.path() / "sieve.so").c_str(), RTLD_NOW);
+  REQUIRE(Library);
+  auto *Sift =
+      reinterpret_cast<float (*)(uint32_t, int, int, void *, void *, float *,
+                                 float *, uint64_t *)>(dlsym(Library, "sift"));
+
   std::vector<float> X(All.Batch), Y(All.Batch);
-  std::minstd_rand Random(8);
   for (auto [Which, Of] : llvm::enumerate(Oracles)) {
+    const FittedFunction &Stated = All.Fitted[Which];
+    const std::string &Name = All.Requests[Which].Name;
+    void *Lanes = All.symbol<void>("lanes", Which),
+         *Values = dlsym(Library, fmt::format("quick{}", Which).c_str());
+    int Kind = Stated.IsAbsolute                    ? 2
+               : Name == "tanh" || Name == "erf"    ? 1
+               : contains(Stated.Domain, "0 below") ? -1
+                                                    : 0;
     uint64_t Judged = 0;
-    bool IsPow = contains(Of.Fit, "pow:") || Of.Fit == std::string("pow");
-    for (uint64_t Bits = 0; Bits >> 32 == 0;) {
-      for (float &Each : X)
-        Each = std::bit_cast<float>(uint32_t(Bits++));
-      // Each first argument meets one second argument.
-      if (takesTwo(Of))
-        for (auto [First, Second] : llvm::zip(X, Y))
-          Second = (Random() * 0x1p-30f - 1) * (IsPow ? 3 : 4 * First);
-      Judged += llvm::count(All.check(Which, X, Y), 0);
-    }
+    double Largest = 0;
+    for (uint64_t First = 0; First >> 32 == 0; First += All.Batch)
+      if (float Error = Sift(First, Name == "atan2", Kind, Lanes, Values,
+                             X.data(), Y.data(), &Judged);
+          Error < 0.9999 * Stated.Bound)
+        Largest = std::max<double>(Largest, Error);
+      else
+        All.check(Which, X, Y);
     fmt::print("{:18} {:10} arguments, stated {:.2g}, found {:.3g}\n", Of.Fit,
-               Judged, All.Fitted[Which].Bound, All.Worst[Which]);
+               Judged, Stated.Bound, std::max(Largest, All.Worst[Which]));
+    std::fflush(stdout);
     CHECK(Judged > 0);
   }
 }

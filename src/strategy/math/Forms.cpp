@@ -26,7 +26,7 @@ double largestIn(Format Real) {
 }
 
 /// Subtracts whole steps from an argument, in one part or two.
-struct Reduction {
+struct Stepping {
   double High = 0, Low = 0;
   /// The absolute error of the rest is `Fixed + Growth * |x|`.
   double Fixed = 0, Growth = 0;
@@ -58,7 +58,7 @@ private:
                    const std::string &Name = "NAME_series");
   void addFile(std::string_view File,
                std::map<std::string, double> Numbers = {}, int Exponent = 0);
-  Reduction reductionBy(const Precise &Step, double Size, double Share) const;
+  Stepping steppingBy(const Precise &Step, double Size, double Share) const;
 
   void fitDirectly(const SeriesRequest &Fit);
   void fitPeriods(std::string_view File, SeriesRequest Fit, const Precise &Step,
@@ -100,13 +100,13 @@ void Fitter::addFile(std::string_view File,
   Made.Code += filledIn(File, Real, std::move(Values));
 }
 
-Reduction Fitter::reductionBy(const Precise &Step, double Size,
-                              double Share) const {
+Stepping Fitter::steppingBy(const Precise &Step, double Size,
+                            double Share) const {
   if (Step == 1)
     return {1};
   double Whole = roundedTo(Real, Step.toDouble());
   double Growth = U + std::abs((Step - Whole).toDouble()) / Whole;
-  if (Reduction Single{Whole, 0, (Growth + U) * Whole / 2, Growth};
+  if (Stepping Single{Whole, 0, (Growth + U) * Whole / 2, Growth};
       Single.errorAt(Size) <= Share)
     return Single;
   // The high part is short, so that its multiples are exact.
@@ -131,7 +131,7 @@ void Fitter::fitPeriods(std::string_view File, SeriesRequest Fit,
                         const Precise &Step, double MostSteps, double Slope) {
   double Widest = std::floor(MostSteps * Step.toDouble());
   double Limit = std::min(std::ceil(sizeOf()), Widest);
-  Reduction By = reductionBy(Step, Limit, Allowed / Slope / 3);
+  Stepping By = steppingBy(Step, Limit, Allowed / Slope / 3);
   Fit.Fit.High = Overshoot * Step.toDouble() / 2;
   Fit.Fit.Low = Fit.Fit.Terms.Step == 2 ? 0 : -Fit.Fit.High;
   double Error = addSeries(Fit, budgetAfter(Slope * By.errorAt(Limit)));

@@ -62,6 +62,8 @@ Range converted(const Range &Value, const Type &To);
 /// Of operands that are already converted to the type. `B` is ignored by a
 /// unary operator. Integers wrap around, signed ones too.
 Range applied(Operator Op, const Range &A, const Range &B, const Type &In);
+/// `fabs(x)`.
+Range absolute(const Range &Value);
 /// `x * x`.
 Range squared(const Range &Value, const Type &In);
 

@@ -13,7 +13,6 @@ using llvm::StringRef;
 namespace amp {
 namespace {
 
-constexpr double Infinity = Range::Infinity;
 constexpr double Pi = std::numbers::pi;
 
 using Rule = std::function<Range(ArrayRef<Range>, const Type &)>;
@@ -40,13 +39,6 @@ Range blurred(Range R, const Type &In) {
   return R;
 }
 
-Range sizeOf(const Range &X) {
-  if (!X.hasNumbers())
-    return X;
-  return {std::max({X.Min, -X.Max, 0.0}) + 0.0, X.magnitude(), X.MayBeNaN,
-          false};
-}
-
 Range withNaN(Range R, bool MayBeNaN) {
   R.MayBeNaN = MayBeNaN;
   return R;
@@ -63,12 +55,12 @@ Range imageOf(double (*Function)(double), const Range &X, const Range &Domain) {
   Result.MayBeNegativeZero =
       Result.hasZero() &&
       (Result.Min < 0 ||
-       (Function(0) == 0 ? !X.isNonNegative() : Domain.Min > -Infinity));
+       (Function(0) == 0 ? !X.isNonNegative() : Domain.Min > -Range::Infinity));
   return withNaN(Result, !Domain.contains(X));
 }
 
-Known monotonic(double (*Function)(double), double From = -Infinity,
-                double To = Infinity) {
+Known monotonic(double (*Function)(double), double From = -Range::Infinity,
+                double To = Range::Infinity) {
   return {1, [=](ArrayRef<Range> X, const Type &In) {
             return blurred(imageOf(Function, X[0], Range::between(From, To)),
                            In);
@@ -77,7 +69,7 @@ Known monotonic(double (*Function)(double), double From = -Infinity,
 
 Known rounding(double (*Low)(double), double (*High)(double)) {
   return {1, [=](ArrayRef<Range> X, const Type &) {
-            Range All = Range::between(-Infinity, Infinity);
+            Range All = Range::between(-Range::Infinity, Range::Infinity);
             return join(imageOf(Low, X[0], All), imageOf(High, X[0], All));
           }};
 }
@@ -89,7 +81,7 @@ Known always(double Min, double Max, size_t Arguments = 0) {
 }
 
 Range root(ArrayRef<Range> X, const Type &) {
-  Range R = imageOf(std::sqrt, X[0], Range::between(0, Infinity));
+  Range R = imageOf(std::sqrt, X[0], Range::between(0, Range::Infinity));
   auto IsExact = [](double Root, double Of) {
     return std::isinf(Root) || Root == 0 ||
            (Of > 1e-200 && std::fma(Root, Root, -Of) == 0);
@@ -97,7 +89,7 @@ Range root(ArrayRef<Range> X, const Type &) {
   if (R.hasNumbers() && !IsExact(R.Min, X[0].Min))
     R.Min = std::nextafter(R.Min, 0.0);
   if (R.hasNumbers() && !IsExact(R.Max, X[0].Max))
-    R.Max = std::nextafter(R.Max, Infinity);
+    R.Max = std::nextafter(R.Max, Range::Infinity);
   return R;
 }
 
@@ -113,13 +105,13 @@ Range sine(ArrayRef<Range> X, const Type &In) {
 Range cosine(ArrayRef<Range> X, const Type &In) {
   Range Result = Range::between(-1, 1);
   if (X[0].magnitude() < 3.14)
-    Result = meet(Result, monotonic(std::cos).Gives(sizeOf(X[0]), In));
+    Result = meet(Result, monotonic(std::cos).Gives(absolute(X[0]), In));
   return withNaN(Result, !X[0].isFinite());
 }
 
 Range power(ArrayRef<Range> X, const Type &In) {
   bool IsEven = X[1].Min == X[1].Max && std::fmod(X[1].Min, 2) == 0;
-  Range Base = IsEven ? sizeOf(X[0]) : X[0];
+  Range Base = IsEven ? absolute(X[0]) : X[0];
   if (!Base.isNonNegative())
     return {};
   // `pow(1, NaN)` and `pow(NaN, 0)` are 1.
@@ -162,7 +154,7 @@ Range cxxExtreme(const Range &A, const Range &B, bool IsLeast) {
 const llvm::StringMap<Known> &knownFunctions() {
   using Given = ArrayRef<Range>;
   static const Known Size = {
-      1, [](Given X, const Type &) { return sizeOf(X[0]); }};
+      1, [](Given X, const Type &) { return absolute(X[0]); }};
   static const llvm::StringMap<Known> All = {
       {"abs", Size},
       {"fabs", Size},
@@ -211,7 +203,7 @@ const llvm::StringMap<Known> &knownFunctions() {
       {"cosh",
        {1,
         [](Given X, const Type &In) {
-          return monotonic(std::cosh).Gives(sizeOf(X[0]), In);
+          return monotonic(std::cosh).Gives(absolute(X[0]), In);
         }}},
       {"atan2",
        {2,
@@ -240,7 +232,7 @@ const llvm::StringMap<Known> &knownFunctions() {
       {"copysign",
        {2,
         [](Given X, const Type &In) {
-          Range Size = sizeOf(X[0]);
+          Range Size = absolute(X[0]);
           return X[1].isNonNegative() && !X[1].MayBeNaN
                      ? Size
                      : join(Size, applied(Operator::Negate, Size, {}, In));

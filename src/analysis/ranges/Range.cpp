@@ -266,11 +266,12 @@ Range applied(Operator Op, const Range &A, const Range &B, const Type &In) {
   return converted(appliedToIntegers(Op, A, B, In), In);
 }
 
+Range absolute(const Range &Value) {
+  return normalised({std::max({Value.Min, -Value.Max, 0.0}), Value.magnitude(), Value.MayBeNaN, false});
+}
+
 Range squared(const Range &Value, const Type &In) {
-  Range Size = Value;
-  if (Value.hasNumbers())
-    Size = {std::max({Value.Min, -Value.Max, 0.0}) + 0.0, Value.magnitude(),
-            Value.MayBeNaN, false};
+  Range Size = absolute(Value);
   Range Result = applied(Operator::Multiply, Size, Size, In);
   Result.MayBeNaN = Value.MayBeNaN;
   return Result;

@@ -54,12 +54,11 @@ void Finder::searchBlock(const Stmt &Block) {
   for (Id<Stmt> Child : Block.Children) {
     const Stmt &S = P.Stmts[Child];
     // One that is a macro's argument has no room for more.
-    if (!Block.Whole.contains(S.Whole)) {
-      searchRun();
-    } else if (S.Kind == StmtKind::Expression || S.Kind == StmtKind::Return) {
+    bool IsHere = Block.Whole.contains(S.Whole);
+ if (IsHere && (S.Kind == StmtKind::Expression || S.Kind == StmtKind::Return)) {
       if (S.Value)
         Run.push_back({S.Value, Child});
-    } else if (!S.Declared.empty()) {
+    } else if (IsHere && !S.Declared.empty()) {
       for (Id<Stmt> Initialiser : S.Children)
         Run.push_back({P.Stmts[Initialiser].Value, Child});
     } else {

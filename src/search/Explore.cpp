@@ -126,7 +126,10 @@ Expected<Explored> takeWhatPasses(llvm::ArrayRef<Offer> Open, Trial Try) {
 
 Expected<Explored> dropWhatIsNeedless(llvm::ArrayRef<Offer> Open, Trial Try) {
   Subset All = everyOffer(Open);
-  if (Open.empty() || !AMP_TRY(Try(All)).Veto.empty())
+  // Another strategy's offer can fail for reasons of its own, as in the build.
+  if (!All.empty() && !AMP_TRY(Try(All)).Veto.empty())
+    All = filter(Open, All, retypes);
+  if (All.empty() || !AMP_TRY(Try(All)).Veto.empty())
     return Explored();
   Bisection Search{Open, Try, All};
   Search.keepCurrent();

@@ -47,6 +47,16 @@ TEST_CASE("the search for speed leaves exactly the offers that fail") {
   }
 }
 
+TEST_CASE("the search for accuracy goes on without a strategy that fails") {
+  std::vector<Offer> Open = {{.Chosen = {{"precision"}}, .Work = 1},
+                             {.Chosen = {{"math"}}, .Work = 1}};
+  Explored Found = must(
+      dropWhatIsNeedless(Open, [](const Subset &Taken) -> Expected<Attempt> {
+        return failsIf(Taken != Subset{0});
+      }));
+  CHECK(Found.Passing == std::vector<Subset>{{0}});
+}
+
 TEST_CASE("the search for accuracy keeps exactly the offers that are needed") {
   std::mt19937 Random(2);
   for (int Round = 0; Round < 200; ++Round) {

@@ -35,7 +35,7 @@ static void amp_mm_report(const char *name, long size, void (*run)(long),
     V s[chains], x = {0};                                                      \
     AMP_MM_USE(x);                                                             \
     AMP_MM_EACH(i, chains) s[i] = x;                                           \
-    AMP_MM_ROLLED while (count--) AMP_MM_EACH(i, chains) {                     \
+    for (; count > 0; count--) AMP_MM_EACH(i, chains) {                        \
       V sum = s[i] * x;                                                        \
       if (split) AMP_MM_USE(sum);                                              \
       sum += x;                                                                \

@@ -2,14 +2,14 @@
 #include "fixed.h"
 #include "kernels.h"
 
-AMP_MM_FIXED(amp_mm_fixed16_SUM_T, amp_mm_tile16_SUM_T, amp_mm_job_SUM_T, SUM_T,
+AMP_MM_FIXED(amp_mm_fixed16_SUM_T, amp_mm_SUM_T_tile16, amp_mm_job_SUM_T, SUM_T,
              16 / (int)sizeof(SUM_T))
 #if !AMP_MM_PICKS && AMP_MM_BYTES >= 32
-AMP_MM_FIXED(amp_mm_fixed32_SUM_T, amp_mm_tile32_SUM_T, amp_mm_job_SUM_T, SUM_T,
+AMP_MM_FIXED(amp_mm_fixed32_SUM_T, amp_mm_SUM_T_tile32, amp_mm_job_SUM_T, SUM_T,
              32 / (int)sizeof(SUM_T))
 #endif
 #if !AMP_MM_PICKS && AMP_MM_BYTES >= 64
-AMP_MM_FIXED(amp_mm_fixed64_SUM_T, amp_mm_tile64_SUM_T, amp_mm_job_SUM_T, SUM_T,
+AMP_MM_FIXED(amp_mm_fixed64_SUM_T, amp_mm_SUM_T_tile64, amp_mm_job_SUM_T, SUM_T,
              64 / (int)sizeof(SUM_T))
 #endif
 /* Multiplies where the matrices lie, if they are plain and small enough. */

@@ -42,7 +42,7 @@ int main(int argc, char **argv) {
   amp_matrix c = amp_mm_filled(m, n);
   double work = 2e-9 * m * n * k;
   double *best = (double *)calloc((size_t)count, sizeof *best);
-  int repeats = 1 + (int)(0.01 / work);
+  int repeats = 1 + (int)(0.005 / work);
   for (int turn = 0; turn < rounds * count; turn++) {
     char **given = argv + 5 + turn % count * 5;
     amp_mm_kernels_SUM_T kernels = *amp_mm_families[atoi(given[0])];

@@ -5,7 +5,7 @@
 #
 #   tests/bench/matmul.sh [MxNxK...]
 #
-# With KEEP=DIR it builds there and does not run; DIR/bench is then the program.
+# With KEEP=DIR it builds there and leaves DIR/bench and DIR/forms to be run.
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -32,6 +32,8 @@ gcc -O2 -c "$sources/peers.c"
 g++ -O2 -march=native "$sources/main.cpp" eigen.o peers.o ./*_*.o -o bench \
   -lopenblas -lblis -lxsmm
 
+gcc -O2 -march=native -Igcc_fixed "$sources/forms.c" -o forms
+
 # The first line shows the kernels that the peers picked. On a processor that is
 # newer than they are, set OPENBLAS_CORETYPE and BLIS_ARCH_TYPE.
-[[ -v KEEP ]] || ./bench "$@"
+[[ -v KEEP ]] || { ./bench "$@" && echo && ./forms; }

@@ -109,7 +109,9 @@ Expected<Machine> measuredMachine(const Compilation &Unit, bool Everything) {
                             : Times["bytes"].contains(32) ? Isa::Avx2
                                                           : narrowIsa());
   double Quickest = std::min(Chains[14], Chains[30]);
-  Found.Latency = std::clamp<int>(std::lround(Chains[1] / Quickest), 2, 32);
+  // A busy core reads too low, and too high a value does no harm.
+  Found.Latency = std::clamp<int>(std::lround(Chains[1] / Quickest),
+                                  Everything ? 2 : Found.Latency, 32);
   if (Everything) {
     Found.Registers = Chains[30] > 1.25 * Chains[14] ? 16 : 32;
     Found.HasFma = Chains[1] < 0.85 * Times["split"][1];

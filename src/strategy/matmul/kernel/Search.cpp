@@ -14,10 +14,11 @@ namespace {
 
 using Candidates = std::vector<Parameters>;
 
-/// Both outgrow the second cache. The short one has little to say of mc and lc.
-constexpr Shape Short = {600, 600, 1000}, Large = {1500, 1500, 1500};
+/// Both outgrow the second cache. The short one has little to say of mc and
+/// lc, but the best of many short runs is what a busy machine disturbs least.
+constexpr Shape Short = {288, 384, 704}, Large = {1500, 1500, 1500};
 /// Less than this is taken for noise.
-constexpr double Worthwhile = 1.02;
+constexpr double Worthwhile = 1.03;
 
 Candidates varying(Parameters Base, int Parameters::*Member,
                    const std::vector<int> &Values) {
@@ -88,11 +89,11 @@ Expected<Parameters> shortSearch(const Machine &Given, RealType Real,
   llvm::append_range(All, varying(Model, &Parameters::Ku, {1}));
   llvm::append_range(All, varying(Model, &Parameters::Kc, {Model.Kc * 3 / 2}));
   llvm::append_range(All, varying(Model, &Parameters::Nc, {Model.Nc * 2}));
-  std::vector<double> Rates = AMP_TRY(Time(All, Short, 5));
+  std::vector<double> Rates = AMP_TRY(Time(All, Short, 12));
   size_t Best = fastest(Rates);
   if (Rates[Best] < Worthwhile * Rates[0])
     return Model;
-  Rates = AMP_TRY(Time({Model, All[Best]}, Short, 12));
+  Rates = AMP_TRY(Time({Model, All[Best]}, Short, 50));
   return Rates[1] < Worthwhile * Rates[0] ? Model : All[Best];
 }
 
@@ -127,8 +128,8 @@ fullSearch(const Machine &Given, RealType Real, const Stopwatch &Time,
   auto TileName = [](const Parameters &Each) {
     return fmt::format("{}x{}", Each.Mu, Each.Nu);
   };
-  AMP_CHECK(Settle("mu x nu", Tiles, TileName, Short, 4));
-  AMP_CHECK(Range("ku", &Parameters::Ku, {1, 2, 4, 8, 16}, Short, 6));
+  AMP_CHECK(Settle("mu x nu", Tiles, TileName, Short, 12));
+  AMP_CHECK(Range("ku", &Parameters::Ku, {1, 2, 4, 8, 16}, Short, 20));
   AMP_CHECK(Range("fetch", &Parameters::Fetch, {0, 1, 2, 3}, Large, 2));
   AMP_CHECK(Range("mc", &Parameters::Mc, {48, 128, 256, 512, 2048}, Large, 2));
   AMP_CHECK(Range("lc", &Parameters::Lc, {128, 512, 2048}, Large, 2));

@@ -1,5 +1,5 @@
-// Parameters from the machine's alone, after Yotov and others, "A comparison of
-// empirical and model-driven optimization".
+// Parameters from the machine's alone, after Yotov and others, "An experimental
+// comparison of empirical and model-based optimization".
 #pragma once
 
 #include "amp/strategy/matmul/kernel/Tuning.h"

@@ -73,7 +73,7 @@ UNARY(erf, u10)
 BINARY(pow, u10)
 BINARY(atan2, u35)
 
-/* libmvec's own sincos stores element by element, and is slower than this. */
+/* libmvec's own sincos takes a vector of pointers, which no array gives it. */
 BY_LANES(ours_sincos, OURS(sincos, _lane)(x.one[i], &z.one[i], &w.one[i], &out))
 BY_VECTORS(mvec_sincos, (z.many[i] = MVEC(v, sin)(x.many[i]),
                          w.many[i] = MVEC(v, cos)(x.many[i])))

@@ -162,7 +162,7 @@ TEST_CASE("selection with a tolerance fuses") {
     {"r = x * y -\n      -z * y;", "r = amp_dp2f(x, y,\n      -(-z), y);"},
     {"r = x * x + y * y + z * z;", "r = amp_fsaf(z, amp_sosf(x, y));"},
     {"float t = 0; for (int i = 0; i < n; i++) t = t + p[i] * p[i]; r = sqrtf(t);", "float t = 0; for (int i = 0; i < n; i++) t = amp_fsaf(p[i], t); r = amp_sqrtf(t);"},
-    {"float t = x; for (int i = 0; i < n; i++) t += p[i] * p[i]; r = t;", "float t = x; for (int i = 0; i < n; i++) t = amp_fmaf(p[i], p[i], t); r = t;"},
+    {"float t = x; for (int i = 0; i < n; i++) t += p[i] * p[i]; r = t;", "float t = x; for (int i = 0; i < n; i++) t = amp_addf(t, amp_squaref(p[i])); r = t;"},
     {"*p++ -= x * y; r = x * y - 0u;", "amp_fmaf_to(&*p++, -x, y); r = amp_fmaf(x, y, -(float)0u);"},
     {"r = 2 * x + y; d = x * y + w;", "r = amp_addf(amp_mul2f(x), y); d = amp_add(amp_f32_to_f64(amp_mulf(x, y)), w);"},
     {"r = sinf(x); s = powf(y, 2); d = fma(w, w, 1);", "r = amp_sinf(x); s = amp_squaref(y); d = amp_fma(w, w, 1);"},

@@ -60,7 +60,7 @@ Id<Term> Sum::term() const {
 
 Sum Sum::coefficientOf(Id<Term> Symbol) const {
   Sum Found;
-  for (auto [Whole, Times] : Parts) {
+  for (const auto &[Whole, Times] : Parts) {
     Product Factors = Whole;
     if (auto At = llvm::find(Factors, Symbol); At != Factors.end()) {
       Factors.erase(At);

@@ -12,7 +12,7 @@ using llvm::StringRef;
 namespace amp::test {
 namespace {
 
-struct Case {
+struct RetypeCase {
   SourceTexts Files, Expected;
   Direction Wanted = Direction::Faster;
   bool TakesSafeguards = false;
@@ -20,8 +20,8 @@ struct Case {
   std::vector<std::pair<std::string, std::string>> Pinned;
 };
 
-Case readCase(const Path &File) {
-  Case Read;
+RetypeCase readCase(const Path &File) {
+  RetypeCase Read;
   std::string Name = File.filename(), Text = must(readFile(File));
   const char *LineEnd = "\n";
   for (StringRef Line : llvm::split(StringRef(Text).rtrim(), '\n')) {
@@ -54,7 +54,7 @@ Case readCase(const Path &File) {
 }
 
 /// Every group that is offered, but for those that the case leaves.
-Choices choose(const Case &Read, const Offers &Offered) {
+Choices choose(const RetypeCase &Read, const Offers &Offered) {
   Choices Chosen;
   for (const Offer &Each : Offered.Open) {
     Chosen.insert(Each.Chosen.begin(), Each.Chosen.end());
@@ -71,7 +71,7 @@ Choices choose(const Case &Read, const Offers &Offered) {
 }
 
 void check(const Path &File) {
-  Case Read = readCase(File);
+  RetypeCase Read = readCase(File);
   Program P = extract(Folder(Read.Files), Read.Flags);
   // Safeguards are offered for the operations that ran.
   Profile Seen;

@@ -133,6 +133,14 @@ BuildFacts Facts::buildOf(Id<Function> Within) const {
   return Found;
 }
 
+bool Facts::linksLibm() const {
+  // Compilers may inline the correctly rounded ones.
+  return llvm::any_of(Known.Units, std::mem_fn(&Compilation::IsCxx)) ||
+         llvm::any_of(Known.Seen.Sites, [](const SiteProfile &Each) {
+           return Each.Op == Operation::Call && !isCorrectlyRounded(Each.Name);
+         });
+}
+
 Expected<FunctionRequest> Facts::requestFor(const MathCall &Call) const {
   const SiteProfile *Site = siteOf(Call.Node);
   if (ReadsErrno)

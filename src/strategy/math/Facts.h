@@ -27,6 +27,9 @@ public:
   /// How many trips it makes at a time, if anything shows that.
   std::optional<double> tripsOf(Id<Stmt> Loop) const;
   BuildFacts buildOf(Id<Function> Within) const;
+  /// Whether a patch can call libm, as `fma` may, without a change to the
+  /// build.
+  bool linksLibm() const;
   /// For a call's arguments, with room to spare; or why it must stay libm's.
   Expected<FunctionRequest> requestFor(const MathCall &Call) const;
 

@@ -142,9 +142,10 @@ Expected<std::vector<std::string>> Tester::endsOf(const Access &Of) {
   if (Of.Inner && Of.movesWith(Loop.Counter) &&
       Of.movesWith(Loop.Inner[*Of.Inner].Counter))
     for (const Sum &Each : Of.Subscripts)
-      for (Sum Stride : {Each.coefficientOf(Loop.Counter),
-                         Each.coefficientOf(Loop.Inner[*Of.Inner].Counter) *
-                             Loop.Inner[*Of.Inner].Loop.Step}) {
+      for (const Sum &Stride :
+           {Each.coefficientOf(Loop.Counter),
+            Each.coefficientOf(Loop.Inner[*Of.Inner].Counter) *
+                Loop.Inner[*Of.Inner].Loop.Step}) {
         if (std::optional<int64_t> Number = Stride.number(); !Number)
           Directions = {-1, 1};
         else if (*Number)

@@ -112,7 +112,7 @@ void Proposer::add(Offer Made) {
 bool Proposer::offerOuter(Id<Stmt> Loop, double Work) {
   bool Pays = isLong(Loop, Lanes);
   C.visit(Loop, [&](Id<Stmt> Each) {
-    Pays &= !isLoop(P, Each) || isLong(Each, Lanes / 2);
+    Pays &= !isLoop(P, Each) || isLong(Each, Lanes / 2.0);
   });
   // Calls gain more from lanes of their own.
   for (Id<Expr> Node : C.nodesIn(Loop))
@@ -282,6 +282,7 @@ void Proposer::offerBetterSite(Id<Expr> Node) {
     Made.Work = 7 * Seen.workOf(Node);
     add(Made);
   } else if (losesDigits(Node) &&
+             (P.Exprs[Node].Kind == ExprKind::Call || Seen.linksLibm()) &&
              can(Node, [&](Id<Expr> Each) { return mended(C, Each); })) {
     add(offerFor(Node, Action::Mend, "a formula"));
   }

@@ -221,6 +221,13 @@ TEST_CASE("math pass: kept code stays, and a wrong plan is refused") {
                  "does not end in a bound"));
 }
 
+TEST_CASE("math pass: a program without libm gets no call of it") {
+  Case Given(SourceTexts{{"a.c", R"(volatile float a = 1.0001f, b = 0.9999f;
+    static float residue(float x, float y) { return x * y - 1; }
+    int main(void) { return residue(a, b) > 1; })"}});
+  CHECK(Given.propose(Direction::MoreAccurate).Open.empty());
+}
+
 TEST_CASE("math pass: sums and formulas get their digits back") {
   Case Given = Case::named("digits.c");
   SourceTexts Patched = rewrite(

@@ -38,7 +38,7 @@
 #define AMP_MM_FUSE
 #define AMP_MM_FUSING __attribute__((optimize("fp-contract=fast")))
 #define AMP_MM_WIDE
-#define AMP_MM_UNROLLED _Pragma("GCC unroll 32")
+#define AMP_MM_UNROLLED _Pragma("GCC unroll 16")
 #define AMP_MM_ROLLED _Pragma("GCC unroll 1")
 #endif
 

@@ -25,6 +25,12 @@ static void amp_mm_report(const char *name, long size, void (*run)(long),
 #define AMP_MM_USE(value) __asm__ volatile("" : "+m"(value))
 #endif
 
+/* The kernels stop at 16, as gcc takes twice as long over them with more. */
+#ifndef __clang__
+#undef AMP_MM_UNROLLED
+#define AMP_MM_UNROLLED _Pragma("GCC unroll 32")
+#endif
+
 /* Independent chains of multiply-adds. One gives the latency, enough of them
    the throughput, and too many spill. If `split`, the two are never fused. */
 // clang-format off

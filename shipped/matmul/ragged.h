@@ -4,7 +4,6 @@
 /* One strip of an a that may be a triangle: the steps along k that all its rows
    take, and before and after them what each row takes alone. */
 AMP_MM_CALLED void amp_mm_ragged_SUM_T(const amp_mm_kernels_SUM_T *kernels,
-
                                        const amp_mm_job_SUM_T *whole,
                                        const amp_matrix *band, const SUM_T *a,
                                        const SUM_T *b, SUM_T *c) {

@@ -15,7 +15,7 @@ struct Field {
 /// In the order of `amp_mm_tuning`. The tile's limits are its arrays'.
 constexpr Field Fields[] = {{"mu", &Parameters::Mu, 1, 14},
                             {"nu", &Parameters::Nu, 2, 4},
-                            {"ku", &Parameters::Ku, 1, 32},
+                            {"ku", &Parameters::Ku, 1, 16},
                             {"latency", &Parameters::Latency, 0, 32},
                             {"fetch", &Parameters::Fetch, 0, 3},
                             {"kc", &Parameters::Kc, 1, 1 << 13},

@@ -144,10 +144,28 @@ static inline __attribute__((always_inline)) int64_t amp_mul64(int32_t a,
   return (int64_t)((uint64_t)(uint32_t)amp_mulh(a, b) << 32 |
                    (uint32_t)a * (uint32_t)b);
 }
+#elif defined __riscv_mul && __riscv_xlen == 32
+/* In a loop, gcc widens an operand ahead of time, and then takes three
+   multiplications for the product. */
+static inline int32_t amp_mulh(int32_t a, int32_t b) {
+  int32_t high;
+  __asm__("mulh %0, %1, %2" : "=r"(high) : "r"(a), "r"(b));
+  return high;
+}
+static inline int64_t amp_mul64(int32_t a, int32_t b) {
+  return (int64_t)((uint64_t)(uint32_t)amp_mulh(a, b) << 32 |
+                   (uint32_t)a * (uint32_t)b);
+}
 #else
 static inline int64_t amp_mul64(int32_t a, int32_t b) { return (int64_t)a * b; }
 static inline int32_t amp_mulh(int32_t a, int32_t b) {
+#ifdef __thumb2__
+  int32_t low, high;
+  __asm__("smull %0, %1, %2, %3" : "=r"(low), "=r"(high) : "r"(a), "r"(b));
+  return high;
+#else
   return (int32_t)(amp_mul64(a, b) >> 32);
+#endif
 }
 #endif
 

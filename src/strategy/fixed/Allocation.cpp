@@ -66,9 +66,10 @@ struct Parsed {
       return Named && Q.Word <= 32 &&
              Number(2, Q.Bits, std::min(Q.Word - 1, 30));
     }
-    if (Is("loop", 2))
-      return Number(1, Loops[Each.Subject].Trips, 1 << 30) &&
-             Number(2, Loops[Each.Subject].Unroll, 64);
+    if (Is("loop", 2) || Is("tiles", 2)) {
+      LoopFact &Loop = Loops[Each.Subject] = {.IsTiled = Words[0] == "tiles"};
+      return Number(1, Loop.Trips, 1 << 30) && Number(2, Loop.Unroll, 64);
+    }
     if (Is("region", 1))
       return llvm::to_float(Words[1], Regions[Each.Subject]) &&
              Regions[Each.Subject] > 0;
@@ -132,7 +133,8 @@ Choices choicesFor(const Program &P, const Groups &Tied,
       Choose("read " + Range, subjectOf(P, Node));
   }
   for (auto [Loop, Known] : Made.Loops)
-    Choose(fmt::format("loop {} {}", Known.Trips, Known.Unroll),
+    Choose(fmt::format("{} {} {}", Known.IsTiled ? "tiles" : "loop",
+                       Known.Trips, Known.Unroll),
            subjectOf(P, Loop));
   for (auto [Each, Tolerance] : Made.Regions)
     Choose(fmt::format("region {}", Tolerance),

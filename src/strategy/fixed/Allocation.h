@@ -49,6 +49,8 @@ struct LoopFact {
   /// The most trips that it can make; 0 if that is unknown.
   int64_t Trips = 0;
   int Unroll = 0;
+  /// It is the outermost of a matrix product.
+  bool IsTiled = false;
 };
 
 struct Allocation {

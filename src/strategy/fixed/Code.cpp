@@ -20,27 +20,57 @@ bool touchesUnseen(const Program &P, const Expr &E) {
          (E.Ty.Kind == TypeKind::Record && (E.IsRead || E.IsWritten));
 }
 
-/// Whether the counter keeps some subscript of `Moving` to one side of that of
+/// The greatest value, or the least, over the trips of a loop and of those
+/// around it, as far as it is linear in their counters.
+Sum extremeOf(const Code &In, Terms &Symbols, Sum Value, Id<Stmt> Within,
+              bool IsGreatest) {
+  for (; Within && !Value.number(); Within = In.Effect.parentOf(Within)) {
+    const LoopShape *Loop = isLoop(In.P, Within) ? In.shapeOf(Within) : nullptr;
+    if (!Loop)
+      continue;
+    Id<Term> Counter = Symbols.intern(
+        {.Kind = TermKind::Variable, .Referenced = Loop->Counter});
+    std::optional<int64_t> Slope = Value.coefficientOf(Counter).number();
+    if (Slope.value_or(0) == 0)
+      continue;
+    Sum Last =
+        Symbols.valueOf(Loop->Limit) - (Loop->isInclusive() ? 0 : Loop->Step);
+    bool TakesLast = (*Slope * Loop->Step > 0) == IsGreatest;
+    Value =
+        Value +
+        ((TakesLast ? Last : Symbols.valueOf(Loop->Start)) - Counter) * *Slope;
+  }
+  return Value;
+}
+
+/// Whether the counters keep some subscript of `Moving` to one side of that of
 /// `Still`, as `k < j` keeps `a[i][k]` from `a[i][j]`.
-bool staysApart(const Program &P, Id<Expr> Still, Id<Expr> Moving,
-                const CountedLoop &Loop) {
+bool staysApart(const Code &In, Id<Expr> Still, Id<Expr> Moving,
+                const LoopShape &Loop) {
+  const Program &P = In.P;
   Terms Symbols(P);
-  Id<Term> Counter = Symbols.intern({.Kind = TermKind::Counter});
-  bool IsInclusive =
-      Loop.Test == Operator::LessEqual || Loop.Test == Operator::GreaterEqual;
-  Sum Low = Symbols.valueOf(Loop.Start);
-  Sum High = Symbols.valueOf(Loop.Limit) - (IsInclusive ? 0 : Loop.Step);
-  if (Loop.Step < 0)
-    std::swap(Low, High);
-  Bindings Counting{{{Loop.Counter, Counter}}};
+  auto IsSteady = [&](Id<Expr> Node) {
+    bool Is = true;
+    walk(P, Node, [&](Id<Expr> Part) {
+      const Expr &E = P.Exprs[Part];
+      Is &= (!E.IsRead && E.Kind != ExprKind::Assign) ||
+            E.Referenced == Loop.Counter || In.isInvariant(Part, Loop);
+      return Is;
+    });
+    return Is;
+  };
   bool IsApart = false;
   while (P.Exprs[Still].Kind == ExprKind::Index &&
          P.Exprs[Moving].Kind == ExprKind::Index) {
     const Expr &A = P.Exprs[Still], &B = P.Exprs[Moving];
-    Sum Gap = Symbols.valueOf(B.Operands[1], Counting) -
-              Symbols.valueOf(A.Operands[1], Counting) - Counter;
-    IsApart |= (Gap + High).number().value_or(0) < 0 ||
-               (Gap + Low).number().value_or(0) > 0;
+    Sum Gap = Symbols.valueOf(B.Operands[1]) - Symbols.valueOf(A.Operands[1]);
+    auto Extreme = [&](bool IsGreatest) {
+      return extremeOf(In, Symbols, Gap, Loop.Whole, IsGreatest)
+          .number()
+          .value_or(0);
+    };
+    IsApart |=
+        IsSteady(B.Operands[1]) && (Extreme(true) < 0 || Extreme(false) > 0);
     Still = A.Operands[0];
     Moving = B.Operands[0];
     if (P.Exprs[Still].Ty.Kind != TypeKind::Array)
@@ -186,7 +216,7 @@ bool Code::isPrivate(Id<Expr> Written, Id<Expr> Read,
   return llvm::all_of(Loop.Accesses, [&](Id<Expr> Other) {
     return Other == Written || Other == Read ||
            Tied.OfExpr[Other] != Tied.OfExpr[Written] ||
-           staysApart(P, Written, Other, Loop);
+           staysApart(*this, Written, Other, Loop);
   });
 }
 

@@ -17,6 +17,10 @@ struct LoopShape : CountedLoop {
   std::set<Id<Group>> Written;
   /// Its reads and writes of reals.
   std::vector<Id<Expr>> Accesses;
+
+  bool isInclusive() const {
+    return Test == Operator::LessEqual || Test == Operator::GreaterEqual;
+  }
 };
 
 class Code {
@@ -53,6 +57,7 @@ public:
 private:
   void findPins();
   void findPinsOfCall(Id<Expr> Node);
+  void findUnseenUses();
   void pin(Id<Group> Each, std::string Reason, Span Where);
 
   std::map<Id<Expr>, Id<Stmt>> Statements;

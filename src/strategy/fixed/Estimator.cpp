@@ -84,12 +84,14 @@ double leafOf(const std::map<StringRef, StringRef> &Nodes,
 
 } // namespace
 
-Counted floatKindOf(const Expr &Operation) {
+Counted floatKindOf(const Program &P, const Expr &Operation) {
   using enum Counted;
-  return Operation.Kind == ExprKind::Call     ? FloatCall
-         : Operation.Op == Operator::Divide   ? FloatDivide
-         : Operation.Op == Operator::Multiply ? FloatMultiply
-                                              : FloatAdd;
+  std::string Function = fixedFunctionOf(P, Operation);
+  return Operation.Op == Operator::Divide || Function == "sqrt" ? FloatDivide
+         : Operation.Op == Operator::Multiply                   ? FloatMultiply
+         : Operation.Kind == ExprKind::Call && !Function.starts_with('f')
+             ? FloatCall
+             : FloatAdd;
 }
 
 Tally tallyOf(const Code &In, const Allocation &Made, const Lowered &All) {
@@ -107,12 +109,8 @@ Tally tallyOf(const Code &In, const Allocation &Made, const Lowered &All) {
          llvm::concat<const Value>(Moved.Before, Moved.After))
       count(Each, Moved.Count / TypicalTrips, Work);
   for (Id<Expr> Node : All.Converted)
-    if (const Expr &E = P.Exprs[Node]; E.Computed != Format::None) {
-      std::string Function = fixedFunctionOf(P, E);
-      Work[Function.starts_with('f') ? Counted::FloatAdd
-           : Function == "sqrt"      ? Counted::FloatDivide
-                                : floatKindOf(E)] += Made.factOf(Node).Count;
-    }
+    if (const Expr &E = P.Exprs[Node]; E.Computed != Format::None)
+      Work[floatKindOf(P, E)] += Made.factOf(Node).Count;
   return Work;
 }
 

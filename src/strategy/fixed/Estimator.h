@@ -39,7 +39,7 @@ struct Tally {
 
 Tally tallyOf(const Code &In, const Allocation &Made, const Lowered &All);
 
-Counted floatKindOf(const Expr &Operation);
+Counted floatKindOf(const Program &P, const Expr &Operation);
 
 /// By a table, in instructions; or with an FPU, in cycles.
 double costOf(Counted Each, const Target *Machine);
@@ -58,7 +58,7 @@ std::vector<double> featuresOf(const Tally &Work, const Target *Machine);
 /// in turn.
 Speed classify(llvm::StringRef Trees, llvm::ArrayRef<double> Features);
 
-/// With the trees that we ship.
+/// By the cost table: no trees that were trained so far beat it.
 Speed estimate(const Tally &Work, const Target *Machine);
 
 } // namespace amp::fixed

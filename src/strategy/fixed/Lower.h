@@ -16,10 +16,22 @@ struct LoopCode {
   double Count = 0;
 };
 
+constexpr std::string_view TileElement = "amp_tile[amp_row][amp_column]";
+
+/// A matrix product, to be worked out in squares.
+struct Tile {
+  const LoopShape *Root, *Rows, *Columns, *Inner;
+  /// The most products that a sum can hold.
+  int64_t Trips = 0;
+  /// One product, and what puts `TileElement`, their sum, in its place.
+  Value Step, Store;
+};
+
 struct Lowered {
   /// By the node whose text each replaces.
   std::map<Id<Expr>, Value> Roots;
   std::map<Id<Stmt>, LoopCode> Loops;
+  std::vector<Tile> Tiles;
   /// For each region, the stores that take its parameters in.
   std::map<Id<Function>, std::vector<Value>> Entries;
   /// The nodes whose own operation is no longer done in float.

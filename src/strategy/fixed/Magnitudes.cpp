@@ -90,10 +90,12 @@ const SiteProfile *Magnitudes::siteOf(Id<Expr> Node) const {
   const SiteProfile *Largest = nullptr;
   if (E.Ty.Kind == TypeKind::Integer && !E.Constant && E.At && User &&
       !P.Exprs[User].IsRead && P.Exprs[User].Ty.isReal())
-    for (auto [Where, Site] :
-         llvm::make_range(Conversions.equal_range(P.locate(E.At))))
-      if (!Largest || Site->MaxMagnitude > Largest->MaxMagnitude)
-        Largest = Site;
+    for (const Span &Place :
+         {E.At, E.IsParenthesised && E.Whole ? E.Whole : E.At})
+      for (auto [Where, Site] :
+           llvm::make_range(Conversions.equal_range(P.locate(Place))))
+        if (!Largest || Site->MaxMagnitude > Largest->MaxMagnitude)
+          Largest = Site;
   return Largest;
 }
 
@@ -124,6 +126,11 @@ double Magnitudes::seenOf(Id<Group> Each) const {
 }
 
 bool Magnitudes::isTame(Id<Expr> Node) const {
+  const Expr &E = P.Exprs[Node];
+  if (E.Kind == ExprKind::Cast && E.Ty.isReal() && !E.Constant && !E.IsLimit)
+    return isTame(E.Operands[0]);
+  if (E.Ty.Bits > 16 && !E.Constant && !siteOf(Node))
+    return false;
   double Seen = seenOf(Node);
   return Seen == 0 || std::abs(std::log2(Seen)) < MostExponent - 8;
 }

@@ -77,6 +77,64 @@ void Code::findPinsOfCall(Id<Expr> Node) {
       pin(Tied.OfExpr[Operand], Reason, Call.At);
 }
 
+/// Libraries call what they are handed, and build objects from numbers. Code
+/// that `#if` hides would compile with an integer too.
+void Code::findUnseenUses() {
+  auto PinSignature = [&](const Function &F, const char *Reason, Span Where) {
+    for (Id<Decl> Part :
+         llvm::concat<const Id<Decl>>(F.Parameters, llvm::ArrayRef(F.Result)))
+      if (P.Decls[Part].Ty.isReal())
+        pin(Tied.OfDecl[Part], Reason, Where);
+  };
+  const char *Reason = "a library may hand it a value unseen";
+  for (const Function &F : P.Functions)
+    if (std::string Name = lastNameOf(F.Name);
+        Name.starts_with("operator") ||
+        (F.Class && Name == lastNameOf(P.Records[F.Class].Name)))
+      PinSignature(F, Reason, P.Decls[F.Result].Where);
+  for (const Record &Class : P.Records)
+    for (Id<Function> Each : Class.CallOperators)
+      PinSignature(P.Functions[Each], Reason, {});
+  for (const Expr &E : P.Exprs) {
+    if (E.Kind == ExprKind::FunctionName)
+      PinSignature(P.Functions[E.Callee], Reason, E.At);
+    if (E.Kind != ExprKind::Call)
+      continue;
+    const Function &F = P.Functions[E.Callee];
+    if (std::string Name = lastNameOf(F.Name);
+        !F.Definitions.empty() ||
+        !(Name.starts_with("make_") || Name.find("emplace") != Name.npos))
+      continue;
+    for (Id<Record> Built :
+         {E.Ty.Struct,
+          E.Operands.empty() ? Id<Record>() : P.Exprs[E.Operands[0]].Ty.Struct})
+      if (Built)
+        for (Id<Decl> Field : P.Records[Built].Fields)
+          pin(Tied.OfDecl[Field], Reason, E.At);
+  }
+
+  Reason = "code that this build leaves out uses it (see --unused)";
+  for (const InactiveRegion &Region : P.Inactive) {
+    auto Sees = [&](const Span &Where, bool IsExternal) {
+      return Where && (IsExternal || Where.File == Region.Where.File ||
+                       !P.Files[Where.File].IsUnit);
+    };
+    for (const Function &F : P.Functions)
+      if (Region.Names.contains(lastNameOf(F.Name)) &&
+          Sees(P.Decls[F.Result].Where, F.IsExternal))
+        PinSignature(F, Reason, Region.Where);
+    for (Id<Decl> Each : P.Decls.ids())
+      if (const Decl &D = P.Decls[Each];
+          Tied.OfDecl[Each] && Region.Names.contains(lastNameOf(D.Name)) &&
+          (D.Owner ? llvm::any_of(P.Functions[D.Owner].Definitions,
+                                  [&](const Definition &Body) {
+                                    return Body.Extent.contains(Region.Where);
+                                  })
+                   : Sees(D.Where, D.IsExternal)))
+        pin(Tied.OfDecl[Each], Reason, Region.Where);
+  }
+}
+
 void Code::findPins() {
   for (Id<Group> Each : Tied.All.ids()) {
     const Group &G = Tied.All[Each];
@@ -130,6 +188,7 @@ void Code::findPins() {
       pin(Tied.OfExpr[Node], "`new` gives it a value", E.At);
   }
 
+  findUnseenUses();
   auto PinWithin = [&](Id<Expr> Top, const char *Reason, bool OnlyCompared) {
     walk(P, Top, [&](Id<Expr> Node) {
       const Expr &E = P.Exprs[Node];

@@ -1,63 +1,10 @@
-#include "Print.h"
 #include "Bounds.h"
+#include "Writer.h"
 
 #include <cmath>
 
 namespace amp::fixed {
 namespace {
-
-/// How tightly a text binds, the tightest first.
-enum Level { Primary, Prefix, Factor, Addend, Shift, Test, Choice, Assignment };
-
-struct Text {
-  std::vector<Piece> Pieces;
-  Level Binds = Primary;
-
-  Text &operator<<(std::string_view More) {
-    if (Pieces.empty() || !std::holds_alternative<std::string>(Pieces.back()))
-      Pieces.emplace_back("");
-    std::get<std::string>(Pieces.back()) += More;
-    return *this;
-  }
-  Text &operator<<(int Number) { return *this << std::to_string(Number); }
-  Text &operator<<(const Span &Quoted) {
-    Pieces.emplace_back(Quoted);
-    return *this;
-  }
-  Text &operator<<(const Text &More) {
-    for (const Piece &Each : More.Pieces)
-      std::visit([&](const auto &Part) { *this << Part; }, Each);
-    return *this;
-  }
-  size_t size() const {
-    size_t Size = 0;
-    for (const Piece &Each : Pieces) {
-      const Span *Quoted = std::get_if<Span>(&Each);
-      Size += Quoted ? Quoted->End - Quoted->Begin
-                     : std::get<std::string>(Each).size();
-    }
-    return Size;
-  }
-};
-
-Text at(Level Binds) { return {{}, Binds}; }
-
-Text within(Level Loosest, Text Inner) {
-  return Inner.Binds <= Loosest ? Inner : Text() << "(" << Inner << ")";
-}
-
-template <typename First, typename... Rest>
-Text call(std::string_view Function, const First &Given, const Rest &...More) {
-  Text Whole;
-  Whole << Function << "(" << Given;
-  ((Whole << ", " << More), ...);
-  return Whole << ")";
-}
-
-const char *symbolOf(Operator Op) {
-  static const char *Symbols[] = {" < ", " <= ", " > ", " >= ", " == ", " != "};
-  return Symbols[int(Op) - int(Operator::Less)];
-}
 
 void flatten(const Value &V, bool IsNegated,
              std::vector<std::pair<const Value *, bool>> &Into) {
@@ -67,46 +14,15 @@ void flatten(const Value &V, bool IsNegated,
     flatten(Part, IsNegated != Part.IsNegated, Into);
 }
 
-class Printer {
-public:
-  Printer(const Code &In, const Allocation &Made, Lowered &All)
-      : In(In), P(In.P), Made(Made), All(All) {}
+} // namespace
 
-  Printed run();
-
-private:
-  void start(Id<Function> Within, const Span &Where);
-  Text quoted(Id<Expr> Node);
-  Text guard(std::string Name, const Text &Guarded, int Limit);
-  Text constantOf(const Value &V);
-  Text sumOf(llvm::ArrayRef<std::pair<const Value *, bool>> Addends);
-  Text callOf(const Value &V);
-  Text storeOf(const Value &V);
-  Text givenTo(Id<Group> Held, const Value &V);
-  Text scanOf(const Value &V);
-  Text textOf(const Value &V);
-  std::string typeOf(const Value &Temporary);
-  std::optional<Rewrite> rewriteOf(Id<Expr> Node, const Value &Root);
-  void wrapLoop(const LoopShape &Loop, const LoopCode &Moved);
-
-  const Code &In;
-  const Program &P;
-  const Allocation &Made;
-  Lowered &All;
-  Printed Result;
-  // Of the text at hand.
-  Span Replaced;
-  Id<Function> Region;
-  bool IsOutOfReach = false;
-};
-
-void Printer::start(Id<Function> Within, const Span &Where) {
+void Writer::start(Id<Function> Within, const Span &Where) {
   Region = Made.Regions.contains(Within) ? Within : Id<Function>();
   Replaced = Where;
   IsOutOfReach = false;
 }
 
-Text Printer::quoted(Id<Expr> Node) {
+Text Writer::quoted(Id<Expr> Node) {
   const Expr &E = P.Exprs[writtenNodeOf(P, Node)];
   IsOutOfReach |= !E.Whole || !Replaced.contains(E.Whole);
   bool IsInfix = llvm::is_contained({ExprKind::Binary, ExprKind::Assign,
@@ -118,7 +34,7 @@ Text Printer::quoted(Id<Expr> Node) {
   bool IsSum = E.Kind == ExprKind::Binary &&
                (E.Op == Operator::Add || E.Op == Operator::Subtract);
   return at(E.IsParenthesised  ? Primary
-            : IsSum            ? Addend
+            : IsSum            ? Addition
             : E.isComparison() ? Test
             : IsInfix          ? Choice
             : IsPrefix         ? Prefix
@@ -126,7 +42,7 @@ Text Printer::quoted(Id<Expr> Node) {
          << E.Whole;
 }
 
-Text Printer::guard(std::string Name, const Text &Guarded, int Limit) {
+Text Writer::guard(std::string Name, const Text &Guarded, int Limit) {
   if (Region)
     Name += "_or_float";
   else
@@ -134,7 +50,7 @@ Text Printer::guard(std::string Name, const Text &Guarded, int Limit) {
   return call(Name, Guarded, Limit);
 }
 
-Text Printer::constantOf(const Value &V) {
+Text Writer::constantOf(const Value &V) {
   if (V.Number == 0 && !V.IsNamed)
     return Text() << "0";
   if (V.OwnFrac == 0 && !V.IsNamed && V.Seen == std::floor(V.Seen) &&
@@ -154,9 +70,9 @@ Text Printer::constantOf(const Value &V) {
              : Scaled;
 }
 
-Text Printer::sumOf(llvm::ArrayRef<std::pair<const Value *, bool>> Addends) {
+Text Writer::sumOf(llvm::ArrayRef<std::pair<const Value *, bool>> Addends) {
   constexpr size_t LongestLine = 64;
-  Text Whole = at(Addends.size() > 1 ? Addend : Prefix);
+  Text Whole = at(Addends.size() > 1 ? Addition : Prefix);
   size_t Line = 0;
   for (auto [Position, Each] : llvm::enumerate(Addends)) {
     auto [Part, IsNegated] = Each;
@@ -177,7 +93,7 @@ Text Printer::sumOf(llvm::ArrayRef<std::pair<const Value *, bool>> Addends) {
   return Whole;
 }
 
-Text Printer::callOf(const Value &V) {
+Text Writer::callOf(const Value &V) {
   std::string Function =
       "amp_q" + V.Name.substr(V.Name.starts_with('f') ? 1 : 0);
   const Value &X = V.Parts[0];
@@ -190,7 +106,7 @@ Text Printer::callOf(const Value &V) {
   return call(Function, textOf(X), V.Name == "sqrt" ? V.Amount : X.Frac);
 }
 
-Text Printer::givenTo(Id<Group> Held, const Value &V) {
+Text Writer::givenTo(Id<Group> Held, const Value &V) {
   auto Q = Made.Stored.find(Held);
   bool IsHalf = Q != Made.Stored.end() && Q->second.Word == 16 &&
                 V.Is != Kind::Read && V.Is != Kind::Store && V.Most > 0;
@@ -199,7 +115,7 @@ Text Printer::givenTo(Id<Group> Held, const Value &V) {
                 : textOf(V);
 }
 
-Text Printer::storeOf(const Value &V) {
+Text Writer::storeOf(const Value &V) {
   const Value &Place = V.Parts[0];
   Text Whole = at(Assignment) << textOf(Place);
   std::vector<std::pair<const Value *, bool>> Addends;
@@ -214,7 +130,7 @@ Text Printer::storeOf(const Value &V) {
 }
 
 /// scanf fills a float, which goes into its place if scanf got that far.
-Text Printer::scanOf(const Value &V) {
+Text Writer::scanOf(const Value &V) {
   Text Before, Call, After;
   std::string Line = '\n' + std::string(P.indentOf(Replaced)) + "  ";
   Span Rest = Replaced;
@@ -237,7 +153,7 @@ Text Printer::scanOf(const Value &V) {
                     << P.indentOf(Replaced) << "})";
 }
 
-Text Printer::textOf(const Value &V) {
+Text Writer::textOf(const Value &V) {
   auto Part = [&](size_t Position) { return textOf(V.Parts[Position]); };
   switch (V.Is) {
   case Kind::Read:
@@ -305,8 +221,9 @@ Text Printer::textOf(const Value &V) {
   case Kind::Scan:
     return scanOf(V);
   case Kind::Compare:
-    return at(Test) << within(Addend, Part(0)) << symbolOf(P.Exprs[V.Source].Op)
-                    << within(Addend, Part(1));
+    return at(Test) << within(Addition, Part(0))
+                    << symbolOf(P.Exprs[V.Source].Op)
+                    << within(Addition, Part(1));
   case Kind::Leave: {
     Format To = P.Exprs[V.Source].Ty.Real;
     Text Left = call(To == Format::Float ? "amp_to_float" : "amp_to_double",
@@ -319,14 +236,14 @@ Text Printer::textOf(const Value &V) {
   llvm_unreachable("each kind has a case");
 }
 
-std::string Printer::typeOf(const Value &Temporary) {
+std::string Writer::typeOf(const Value &Temporary) {
   QFormat Q{Temporary.IsWide ? 64 : 32, Temporary.Frac};
   Result.Types.insert(Q);
   return Q.name();
 }
 
 /// Nothing if its text can stay.
-std::optional<Rewrite> Printer::rewriteOf(Id<Expr> Node, const Value &Root) {
+std::optional<Rewrite> Writer::rewriteOf(Id<Expr> Node, const Value &Root) {
   Id<Expr> Written = writtenNodeOf(P, Node);
   const Expr &E = P.Exprs[Written];
   start(E.Owner, E.Whole);
@@ -357,65 +274,7 @@ std::optional<Rewrite> Printer::rewriteOf(Id<Expr> Node, const Value &Root) {
   return Rewrite{E.Whole, std::move(New.Pieces)};
 }
 
-void Printer::wrapLoop(const LoopShape &Loop, const LoopCode &Moved) {
-  start(In.Effect.ownerOf(Loop.Whole), Loop.Extent);
-  auto Known = Made.Loops.find(Loop.Whole);
-  auto [Trips, Unroll] = Known == Made.Loops.end() ? LoopFact() : Known->second;
-  bool HasBlock = Moved.IsBounded || !Moved.Before.empty();
-  if (!HasBlock && Unroll < 2)
-    return;
-  std::string Outer = '\n' + std::string(P.indentOf(Loop.Extent));
-  std::string Step = HasBlock ? indentStepIn(P, Loop.Extent) : "";
-  std::string Line = Outer + Step;
-  Text Start = within(Addend, quoted(Loop.Start));
-  Text Limit = within(Addend, quoted(Loop.Limit));
-  Text Runs = Text() << Start << symbolOf(Loop.Test) << Limit;
-
-  Text Whole;
-  if (HasBlock)
-    Whole << "{" << Line;
-  for (const Value &Each : Moved.Before) {
-    // What the loop would not have read, or checked, we must not either.
-    bool IsSum = Each.Parts[1].Is == Kind::Constant;
-    Whole << (IsSum ? "" : "const ") << typeOf(Each.Parts[0]) << " "
-          << Each.Parts[0].Name << " = ";
-    if (!IsSum)
-      Whole << Runs << " ? " << within(Test, textOf(Each.Parts[1])) << " : ";
-    Whole << "0;" << Line;
-  }
-  if (Moved.IsBounded) {
-    bool IsInclusive =
-        Loop.Test == Operator::LessEqual || Loop.Test == Operator::GreaterEqual;
-    Id<Expr> Lower = Loop.Step > 0 ? Loop.Start : Loop.Limit;
-    Text Holds = Text() << (Loop.Step > 0 ? Limit : Start)
-                        << (IsInclusive ? " < " : " <= ");
-    if (P.textOf(P.Exprs[Lower].Whole) != "0")
-      Holds << (Loop.Step > 0 ? Start : Limit) << " + ";
-    Holds << int(Trips);
-    Whole << call(Region ? "amp_require_or_float" : "amp_require", Holds) << ";"
-          << Line;
-  }
-  if (Unroll > 1)
-    Whole << call("AMP_Q_UNROLL", Unroll) << Line;
-  Whole << Loop.Extent;
-  for (const Value &Each : Moved.After) {
-    Whole << Line;
-    if (P.Exprs[Each.Parts[0].Source].Kind != ExprKind::Variable)
-      Whole << "if (" << Runs << ")" << Line << Step;
-    Whole << textOf(Each) << ";";
-  }
-  if (IsOutOfReach)
-    for (Id<Expr> Each : Loop.Steps)
-      All.Faults[Each] = "a macro hides a part of the expression";
-  std::vector<Rewrite> &Into = Result.Rewrites[Region];
-  if (HasBlock) {
-    Whole << Outer << "}";
-    llvm::append_range(Into, indented(P, Loop.Extent, Step));
-  }
-  Into.push_back({Loop.Extent, std::move(Whole.Pieces)});
-}
-
-Printed Printer::run() {
+Printed Writer::run() {
   std::map<Id<Expr>, std::optional<Rewrite>> ByNode;
   for (const auto &[Node, Root] : All.Roots)
     ByNode[writtenNodeOf(P, Node)] = rewriteOf(Node, Root);
@@ -433,6 +292,8 @@ Printed Printer::run() {
   for (const auto &[Whole, Moved] : All.Loops)
     if (const LoopShape *Loop = In.shapeOf(Whole))
       wrapLoop(*Loop, Moved);
+  for (const Tile &Each : All.Tiles)
+    wrapNest(Each);
   for (const auto &[Owner, Stores] : All.Entries)
     for (const Value &Each : Stores) {
       start(Owner, {});
@@ -444,8 +305,8 @@ Printed Printer::run() {
 }
 
 /// Leaves all that an expression touches in float.
-void drop(const Code &In, Allocation &Made, Id<Expr> Top, const Pin &Why,
-          std::map<Id<Group>, Pin> &Dropped) {
+static void drop(const Code &In, Allocation &Made, Id<Expr> Top, const Pin &Why,
+                 std::map<Id<Group>, Pin> &Dropped) {
   walk(In.P, Top, [&](Id<Expr> Node) {
     if (Made.Stored.erase(In.Tied.OfExpr[Node]))
       Dropped[In.Tied.OfExpr[Node]] = Why;
@@ -455,8 +316,6 @@ void drop(const Code &In, Allocation &Made, Id<Expr> Top, const Pin &Why,
   });
 }
 
-} // namespace
-
 std::pair<Lowered, Printed> settle(const Code &In, Allocation &Made,
                                    std::map<Id<Group>, Pin> &Dropped) {
   for (Id<Group> Each : In.Tied.All.ids())
@@ -465,7 +324,7 @@ std::pair<Lowered, Printed> settle(const Code &In, Allocation &Made,
   for (;;) {
     Lowered All = lower(In, Made, topsOf(In, Made));
     std::map<Id<Function>, Pin> Refused = guardRegions(In, Made, All);
-    Printed Texts = Printer(In, Made, All).run();
+    Printed Texts = Writer(In, Made, All).run();
     if (All.Faults.empty() && Refused.empty())
       return {std::move(All), std::move(Texts)};
     for (const auto &[Node, Reason] : All.Faults)

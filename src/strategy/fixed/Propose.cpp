@@ -7,7 +7,6 @@
 #include "amp/trial/Target.h"
 
 #include <cmath>
-#include <numeric>
 
 namespace amp::fixed {
 namespace {
@@ -18,6 +17,11 @@ constexpr int TrustedQ = 5, CarefulQ = 3;
 
 /// Products get this many bits beyond those that the tolerance asks for.
 constexpr int SpareBits = 3;
+/// In whole words, fewer would gain little, and a chain of products loses much.
+constexpr int LeastBits = 17;
+
+/// Tiles take the high word of each product, which has about this many.
+constexpr int MostBitsOfTiles = 20;
 
 int bitsFor(double Tolerance) {
   return std::clamp<double>(std::ceil(-std::log2(Tolerance)) + SpareBits, 8,
@@ -44,10 +48,11 @@ std::optional<Allocation> regionFor(const Code &In, const Part &Each,
 struct Regulator : Feedback {
   Regulator(const Code &In, const Allocation &Finest, const Evidence &Known)
       : Feedback(In,
-                 Known.PrefersAccuracy
-                     ? Finest
-                     : withBits(Finest, bitsFor(Known.Tolerance),
-                                halfWordsPay(Known) ? 16 : 32),
+                 Known.PrefersAccuracy ? Finest
+                 : halfWordsPay(Known)
+                     ? withBits(Finest, bitsFor(Known.Tolerance), 16)
+                     : withBits(Finest,
+                                std::max(bitsFor(Known.Tolerance), LeastBits)),
                  Known.Machine),
         Known(Known) {}
 
@@ -69,6 +74,23 @@ struct Regulator : Feedback {
   double OtherFloats = 0;
 };
 
+/// Tiles spare loads, which count only where a product is cheap.
+Allocation withTiles(const Code &In, Allocation Made, const Evidence &Known) {
+  if (Known.PrefersAccuracy || !Known.Machine ||
+      !Known.Machine->HasWideMultiply ||
+      bitsFor(Known.Tolerance) > MostBitsOfTiles)
+    return Made;
+  Allocation Trying = Made;
+  for (auto [Inner, Loop] : Made.Loops)
+    for (Id<Stmt> Around = Inner; Around && Loop.Unroll;
+         Around = In.Effect.parentOf(Around))
+      if (Made.Loops.contains(Around))
+        Trying.Loops[Around].IsTiled = Around != Inner;
+  for (const Tile &Each : lower(In, Trying, {}).Tiles)
+    Made.Loops[Each.Root->Whole].IsTiled = true;
+  return Made;
+}
+
 std::optional<Allocation> storedFor(const Code &In, const Part &Each,
                                     const Evidence &Known) {
   Regulator Loop(In, Each.Made, Known);
@@ -78,7 +100,8 @@ std::optional<Allocation> storedFor(const Code &In, const Part &Each,
     Q = Loop.choose(Known.PrefersAccuracy);
   else if (Loop.isFaster(Trusted))
     Q = Trusted;
-  return Q ? std::optional(Loop.allocationAt(*Q)) : std::nullopt;
+  return Q ? std::optional(withTiles(In, Loop.allocationAt(*Q), Known))
+           : std::nullopt;
 }
 
 } // namespace
@@ -95,11 +118,12 @@ Swept sweep(const Evidence &Known) {
     Whole.Loops.merge(Each.Made.Loops);
   }
   Regulator Loop(In, Whole, Known);
-  const auto &Counts = Loop.tallyAt(0).Counts;
-  Loop.OtherFloats =
-      std::max(0.0, Found.Operations -
-                        std::reduce(Counts.begin(),
-                                    Counts.begin() + size_t(Counted::Simple)));
+  // What stays in float counts by what it costs.
+  for (size_t Each = 0; Each < size_t(Counted::Simple); ++Each)
+    Loop.OtherFloats +=
+        (Found.Floats.Counts[Each] - Loop.tallyAt(0).Counts[Each]) *
+        costOf(Counted(Each), Known.Machine) /
+        costOf(Counted::OtherFloat, Known.Machine);
   Swept All{{}, Loop.choose(false), Loop.choose(true)};
   for (int Q = 0; Q <= MostQ; ++Q) {
     Tally Work = Loop.workAt(Q);

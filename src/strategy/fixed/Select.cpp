@@ -17,11 +17,11 @@ constexpr double LeastCount = 8;
 
 /// By how much stored values may outgrow the profile. A region can fall back,
 /// and so keeps the bits.
-constexpr double Headroom = 3, HeadroomOfRegions = 1.25;
+constexpr double HeadroomOfState = 3, HeadroomOfRegions = 1.25;
 
 /// In float additions.
-double weightOf(const Expr &Operation) {
-  Counted Is = floatKindOf(Operation);
+double weightOf(const Program &P, const Expr &Operation) {
+  Counted Is = floatKindOf(P, Operation);
   return Is == Counted::FloatCall ? 20 : Is == Counted::FloatDivide ? 4 : 1;
 }
 
@@ -102,7 +102,7 @@ void Selector::take(Id<Group> Each, Id<Function> User) {
   if (std::optional<Pin> Why = In.pinOf(Each))
     return refuse(Each, *Why);
   Expected<double> Limit =
-      Sizes.limitOf(Each, Known.IsNamed ? Headroom : HeadroomOfRegions);
+      Sizes.limitOf(Each, Known.IsNamed ? HeadroomOfState : HeadroomOfRegions);
   if (!Limit)
     return refuse(Each, {toString(Limit.takeError())});
   // The limit itself must fit, also after rounding.
@@ -119,7 +119,10 @@ void Selector::takeOperations() {
     for (Id<Expr> Operand : E.Operands)
       findSources(Operand, Touched);
     if (!E.isComparison()) {
-      Whole.Facts[Node].Significant = AllBits;
+      // One arm of a macro may be idle, and yet shares its text.
+      for (Id<Expr> Alike : In.Shared.instancesOf(Node))
+        if (P.Exprs[Alike].Op == E.Op && P.Exprs[Alike].Computed == E.Computed)
+          Whole.Facts[Alike].Significant = AllBits;
       Id<Expr> User = In.Links.Parent[Node];
       while (User && passesOn(P.Exprs[User]))
         User = In.Links.Parent[User];
@@ -169,7 +172,7 @@ void Selector::describeLoops(Allocation &Made,
           if (const Expr &E = P.Exprs[Node]; E.Computed != Format::None) {
             Work += Made.factOf(Node).Count;
             Operations +=
-                weightOf(E) *
+                weightOf(P, E) *
                 (Made.factOf(Node).Significant || E.isComparison() ? 1 : 20);
           }
           return true;
@@ -178,8 +181,7 @@ void Selector::describeLoops(Allocation &Made,
       if (Loop->IsPlain && Work >= ShareToUnroll * Found.Operations &&
           Operations <= 10 && (!Known.Trips || Known.Trips >= TripsToUnroll))
         Known.Unroll = Operations <= 3 && Known.Trips >= 32 ? 8 : 4;
-      if (Known.Trips || Known.Unroll)
-        Made.Loops[Around] = Known;
+      Made.Loops[Around] = Known;
     }
 }
 
@@ -220,10 +222,16 @@ std::vector<Part> Selector::split() const {
     walk(P, Top, [&](Id<Expr> Node) {
       Fact Seen = Sizes.factOf(Node);
       Seen.Significant = Whole.factOf(Node).Significant;
-      if (Seen.Most > 0 || Seen.Count > 0)
+      for (Id<Expr> Alike : In.Shared.instancesOf(Node))
+        if (Fact Other = Sizes.factOf(Alike); Other.Most > 0) {
+          Seen.Least =
+              Seen.Most > 0 ? std::min(Seen.Least, Other.Least) : Other.Least;
+          Seen.Most = std::max(Seen.Most, Other.Most);
+        }
+      if (Seen.Most > 0 || Seen.Count > 0 || Seen.Significant)
         Parts[Class].Made.Facts[Node] = Seen;
       if (const Expr &E = P.Exprs[Node]; Seen.Significant || E.isComparison())
-        Owners[Class][E.Owner] += Seen.Count * weightOf(E);
+        Owners[Class][E.Owner] += Seen.Count * weightOf(P, E);
       return true;
     });
   }
@@ -250,8 +258,10 @@ std::vector<Part> Selector::split() const {
 
 Selection Selector::run() {
   for (Id<Expr> Node : P.Exprs.ids())
-    if (P.Exprs[Node].Computed != Format::None)
+    if (P.Exprs[Node].Computed != Format::None) {
       Found.Operations += Sizes.factOf(Node).Count;
+      Found.Floats[floatKindOf(P, P.Exprs[Node])] += Sizes.factOf(Node).Count;
+    }
   Busy = std::max(LeastCount, LeastShare * Found.Operations);
   takeOperations();
   takeCopies();

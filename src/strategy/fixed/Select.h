@@ -2,7 +2,7 @@
 // from proved ranges, and from annotations.
 #pragma once
 
-#include "Code.h"
+#include "Estimator.h"
 
 namespace amp::fixed {
 
@@ -20,6 +20,7 @@ struct Selection {
   std::vector<Refusal> Refused;
   /// The float operations of the timed code.
   double Operations = 0;
+  Tally Floats;
 };
 
 /// Stored state is taken only if the strategy is named.

@@ -53,12 +53,28 @@ double mostAt(llvm::ArrayRef<Value> Parts, int Frac) {
   return Most;
 }
 
+/// A constant takes the format of the others. But integers are exact in theirs,
+/// however coarse it is, and then it needs all its own bits.
 int finestOf(llvm::ArrayRef<Value> Parts) {
   int Finest = INT_MIN;
+  bool AreExact = true;
   for (const Value &Each : Parts)
-    if (Each.Is != Kind::Constant)
+    if (Each.Is != Kind::Constant) {
       Finest = std::max(Finest, Each.Frac);
-  return Finest == INT_MIN ? Parts[0].Frac : Finest;
+      forEachPart(Each, [&](const Value &V) {
+        AreExact &=
+            !V.Parts.empty() || V.Is == Kind::Integer || V.Is == Kind::Constant;
+      });
+    }
+  for (const Value &Each : Parts)
+    if (Each.Is == Kind::Constant && AreExact) {
+      int Frac = Each.Frac;
+      while (!Each.IsNamed && Frac > 0 &&
+             std::fmod(std::ldexp(Each.Seen, Frac), 2) == 0)
+        --Frac;
+      Finest = std::max(Finest, Frac);
+    }
+  return Finest;
 }
 
 /// Changes a part of a sum, and keeps its sign.
@@ -239,6 +255,13 @@ Value stored(Value V, const QFormat &Into, bool Rounds) {
     return V;
   }
   int By = Into.Frac - V.Frac;
+  // The guard of the store takes the place of the value's own.
+  if (V.Is == Kind::Fit && By >= 0 && V.Frac == V.Parts[0].Frac) {
+    V = Value(std::move(V.Parts[0]));
+    if (V.Is == Kind::Enter)
+      V.Frac = V.OwnFrac = Into.Frac;
+    By = Into.Frac - V.Frac;
+  }
   if (By > 0 && V.Is != Kind::Constant)
     return shifted(fitted(std::move(V), Into.Bits - By), Into.Frac);
   V = shifted(std::move(V), Into.Frac);

@@ -59,7 +59,8 @@ std::optional<Value> Lowering::runningSumOf(Id<Expr> Node) {
     Frac = Q.Frac + std::max(0, 29 - Q.Bits);
   if (Excess() > 0 && Frac < Step.Frac) {
     Step = narrowed(sumOf(Addends, {Frac, true}, OfStep), {Frac, true}, Known);
-    Step = shifted(std::move(Step), std::min(Frac, Step.Frac));
+    Frac = std::min(Frac, Step.Frac);
+    Step = shifted(std::move(Step), Frac);
   }
 
   LoopCode &Around = Result.Loops[Loop->Whole];

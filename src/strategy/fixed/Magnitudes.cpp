@@ -92,7 +92,7 @@ const SiteProfile *Magnitudes::siteOf(Id<Expr> Node) const {
       !P.Exprs[User].IsRead && P.Exprs[User].Ty.isReal())
     for (const Span &Place :
          {E.At, E.IsParenthesised && E.Whole ? E.Whole : E.At})
-      for (auto [Where, Site] :
+      for (const auto &[Where, Site] :
            llvm::make_range(Conversions.equal_range(P.locate(Place))))
         if (!Largest || Site->MaxMagnitude > Largest->MaxMagnitude)
           Largest = Site;

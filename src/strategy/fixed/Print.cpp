@@ -36,7 +36,7 @@ Text Writer::quoted(Id<Expr> Node) {
   return at(E.IsParenthesised  ? Primary
             : IsSum            ? Addition
             : E.isComparison() ? Test
-            : IsInfix          ? Choice
+            : IsInfix          ? Ternary
             : IsPrefix         ? Prefix
                                : Primary)
          << E.Whole;
@@ -207,8 +207,9 @@ Text Writer::textOf(const Value &V) {
   case Kind::Call:
     return callOf(V);
   case Kind::Select:
-    return at(Choice) << within(Test, Part(0)) << " ? " << within(Test, Part(1))
-                      << " : " << within(Choice, Part(2));
+    return at(Ternary) << within(Test, Part(0)) << " ? "
+                       << within(Test, Part(1)) << " : "
+                       << within(Ternary, Part(2));
   case Kind::Fit:
     return guard(V.Parts[0].IsWide ? "amp_fit64" : "amp_fit", Part(0),
                  V.Amount);
@@ -250,7 +251,7 @@ std::optional<Rewrite> Writer::rewriteOf(Id<Expr> Node, const Value &Root) {
   Text New = textOf(Root);
   // Parentheses may be a macro's, which keep it from its surroundings.
   if (E.IsParenthesised || Root.Is == Kind::Give)
-    New = within(E.IsParenthesised ? Prefix : Choice, std::move(New));
+    New = within(E.IsParenthesised ? Prefix : Ternary, std::move(New));
   std::string Plain;
   for (const Piece &Each : New.Pieces)
     Plain += std::holds_alternative<Span>(Each) ? P.textOf(std::get<Span>(Each))

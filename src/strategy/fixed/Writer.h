@@ -13,7 +13,7 @@ enum Level {
   Addition,
   Shift,
   Test,
-  Choice,
+  Ternary,
   Assignment
 };
 

@@ -148,9 +148,13 @@ std::string toText(std::string_view Title, const std::vector<Remark> &Remarks,
   std::string Text = fmt::format("{}\n", Title);
   for (const auto &[Where, Subject, Said] :
        llvm::ArrayRef(Remarks).take_front(Most))
-    Text += plain(fmt::format("  {}:{}: {}: {}", Where.File, Where.Line,
-                              Subject, Said)) +
-            '\n';
+    Text +=
+        plain(fmt::format("  {}{}: {}",
+                          Where.File.empty()
+                              ? ""
+                              : fmt::format("{}:{}: ", Where.File, Where.Line),
+                          Subject, Said)) +
+        '\n';
   if (Remarks.size() > Most)
     Text += fmt::format("  and {} more in the report\n", Remarks.size() - Most);
   return Text + '\n';

@@ -267,7 +267,8 @@ Range applied(Operator Op, const Range &A, const Range &B, const Type &In) {
 }
 
 Range absolute(const Range &Value) {
-  return normalised({std::max({Value.Min, -Value.Max, 0.0}), Value.magnitude(), Value.MayBeNaN, false});
+  return normalised({std::max({Value.Min, -Value.Max, 0.0}), Value.magnitude(),
+                     Value.MayBeNaN, false});
 }
 
 Range squared(const Range &Value, const Type &In) {

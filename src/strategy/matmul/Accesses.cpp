@@ -78,7 +78,9 @@ Expected<View> hullOf(const Nest &In, llvm::ArrayRef<Access> Block) {
   if (Widest.IsTable && Loops.size() < dimensionsOf(In, Widest).size())
     return fail("it goes along the diagonal of a table of rows");
   if (Widest.IsTable && fixedPartOf(In, Widest.Subscripts[0].Index) != 0 &&
-      llvm::any_of(In.Loops, [&](const NestLoop &Each) { return varies(In.Symbols, Each.End - Each.Begin); }))
+      llvm::any_of(In.Loops, [&](const NestLoop &Each) {
+        return varies(In.Symbols, Each.End - Each.Begin);
+      }))
     return fail("a row that its triangle leaves out may not exist");
   View Hull{Widest};
   for (auto [Along, Loop] :

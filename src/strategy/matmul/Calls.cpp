@@ -16,6 +16,9 @@ namespace {
 /// Of totals that are not stored as a matrix anyway.
 constexpr size_t MostTotals = 1 << 24;
 
+/// In columns, for its arguments on one line.
+constexpr size_t WidestView = 64;
+
 class Writer {
 public:
   Writer(const Program &P, const EffectAnalysis &Effect, Nest &In, Manner How)
@@ -46,9 +49,10 @@ private:
   std::vector<Code> conditions();
   void addSeparations(std::vector<Code> &Conditions, const std::string &Indent);
   bool needsBraces(Id<Stmt> Node) const;
-std::string indentOf(Id<Stmt> Node) const;
-void guard(Id<Stmt> Node, const std::string &Indent, const Code &Before, const std::string &Shift, const Code &After = {});
-Code headOfWhole(const std::string &Indent);
+  std::string indentOf(Id<Stmt> Node) const;
+  void guard(Id<Stmt> Node, const std::string &Indent, const Code &Before,
+             const std::string &Shift, const Code &After = {});
+  Code headOfWhole(const std::string &Indent);
   void replaceWhole();
   Code addTotal(const Core::Total &Each, const std::string &Name,
                 const std::string &Indent);
@@ -171,8 +175,16 @@ Code Writer::stridedOf(const View &Of) {
                            : First) +
                       " : 0");
   }
-  return call(How.IsGeneric ? "amp_view" : "amp_" + storageOf(Of.Of) + 's',
-              Given);
+  std::string Name =
+      How.IsGeneric ? "amp_view(" : "amp_" + storageOf(Of.Of) + "s(";
+  if (Spell.widthOf(join(Given, ", ")) <= WidestView)
+    return Name + join(Given, ", ") + ")";
+  std::string Break = ",\n" + indentOf(In.Root) + std::string(16, ' ');
+  return Name +
+         join(
+             {Given[0], Given[1] + ", " + Given[2], Given[3] + ", " + Given[4]},
+             Break) +
+         ")";
 }
 
 Code Writer::banded(Code Matrix, const View &Of) {
@@ -218,7 +230,7 @@ Code Writer::callOf(const char *Stem, const Product &Each, const Code &Target,
                           How.IsGeneric ? "any"
                           : IsMixed     ? "mixed"
                                         : keywordOf(Each.Sums));
-  std::string Break = ",\n" + Indent + Step + Step;
+  std::string Break = ",\n" + Indent + "    ";
   return Head + numberOf(Each.Alpha, Each.Sums) + Break + matrixOf(Each.A) +
          Break + matrixOf(Each.B) + Break +
          (Each.Beta ? numberOf(*Each.Beta, Each.Sums) : "0") + ", " + Target +
@@ -246,8 +258,10 @@ std::vector<Code> Writer::conditions() {
       Add(Spell.size(Each.First) + " >= 0");
     Sum Count = Each.Limit - Each.First;
     Sum Least = Count.Parts.contains({}) ? -Count.Parts.at({}) : 0;
-    bool IsImplied = llvm::any_of(In.Loops, [&](const NestLoop &Other) { return (Count - Other.Limit + Other.First).number() > 0; });
-if (Sum Rest = Count + Least; !IsConstant(Count) && !IsImplied)
+    bool IsImplied = llvm::any_of(In.Loops, [&](const NestLoop &Other) {
+      return (Count - Other.Limit + Other.First).number() > 0;
+    });
+    if (Sum Rest = Count + Least; !IsConstant(Count) && !IsImplied)
       Add((Rest.term() && Least.number() >= 0 ? Spell.operand(Rest)
                                               : Spell.size(Rest)) +
           " > " + Spell.size(Least));
@@ -295,7 +309,8 @@ void Writer::addSeparations(std::vector<Code> &Conditions,
 /// A new `if` must not take the `else` of one around it.
 bool Writer::needsBraces(Id<Stmt> Node) const {
   Id<Stmt> Parent = Effect.parentOf(Node);
-  while (Parent && (P.Stmts[Parent].Kind == StmtKind::Loop || isLoop(P, Parent)))
+  while (Parent &&
+         (P.Stmts[Parent].Kind == StmtKind::Loop || isLoop(P, Parent)))
     Parent = Effect.parentOf(Parent);
   return Parent && P.Stmts[Parent].Kind == StmtKind::If;
 }
@@ -303,16 +318,20 @@ bool Writer::needsBraces(Id<Stmt> Node) const {
 /// Of its loop, as a pragma may stand further left.
 std::string Writer::indentOf(Id<Stmt> Node) const {
   const Stmt &S = P.Stmts[Node];
-  return S.Directive.empty() ? std::string(P.indentOf(S.Whole)) : indentOf(S.Children[0]);
+  return S.Directive.empty() ? std::string(P.indentOf(S.Whole))
+                             : indentOf(S.Children[0]);
 }
 
 /// Puts text around a statement, which moves in by some steps.
-void Writer::guard(Id<Stmt> Node, const std::string &Indent, const Code &Before, const std::string &Shift, const Code &After) {
+void Writer::guard(Id<Stmt> Node, const std::string &Indent, const Code &Before,
+                   const std::string &Shift, const Code &After) {
   Span Where = extentOf(P, Node);
   std::string Own(P.indentOf(Where));
   bool IsPragma = P.textOf(Where).starts_with('#');
   Code Lead = IsPragma ? llvm::StringRef(Indent).substr(Own.size()).str() : "";
-  Made.push_back({Where, (Lead + Before + "\n" + (IsPragma ? Own : Indent + Shift) + Where + After).Pieces});
+  Made.push_back({Where, (Lead + Before + "\n" +
+                          (IsPragma ? Own : Indent + Shift) + Where + After)
+                             .Pieces});
   for (const Rewrite &Each : indented(P, Where, Step))
     Shifts[Each.Where] += Shift;
 }
@@ -320,6 +339,8 @@ void Writer::guard(Id<Stmt> Node, const std::string &Indent, const Code &Before,
 Code Writer::headOfWhole(const std::string &Indent) {
   std::string And = " &&\n" + Indent + "    ";
   std::vector<Code> Tests = conditions();
+  std::string Comment =
+      "/* The loops serve matrices that are empty or overlap. */\n" + Indent;
   const Product &First = In.Products[0];
   bool IsPlain = In.Products.size() == 1 && In.Separations.size() == 1 &&
                  llvm::none_of(In.Separations[0].Others, [](const View &Each) {
@@ -330,10 +351,10 @@ Code Writer::headOfWhole(const std::string &Indent) {
         callOf("amp_multiply", First, matrixOf(First.C), Indent + "    "));
     Code Test =
         Tests.size() > 1 ? "(" + join(Tests, And + "  ") + ")" : Tests[0];
-    return "if (!" + Test + ")";
+    return Comment + "if (!" + Test + ")";
   }
   addSeparations(Tests, Indent + "    ");
-  Code Calls = "if (" + join(Tests, And) + ") {\n";
+  Code Calls = Comment + "if (" + join(Tests, And) + ") {\n";
   for (const Product &Each : In.Products)
     Calls = Calls + Indent + Step +
             callOf("amp_matmul", Each, matrixOf(Each.C), Indent + Step) + ";\n";
@@ -343,7 +364,8 @@ Code Writer::headOfWhole(const std::string &Indent) {
 void Writer::replaceWhole() {
   std::string Indent = indentOf(In.Root);
   if (needsBraces(In.Root))
-    guard(In.Root, Indent, "{\n" + Indent + Step + headOfWhole(Indent + Step), Step + Step, "\n" + Indent + "}");
+    guard(In.Root, Indent, "{\n" + Indent + Step + headOfWhole(Indent + Step),
+          Step + Step, "\n" + Indent + "}");
   else
     guard(In.Root, Indent, headOfWhole(Indent), Step);
 }
@@ -368,7 +390,12 @@ Code Writer::addTotal(const Core::Total &Each, const std::string &Name,
     Target = Symbols.substitute(
         Target,
         {{Inner.Counter,
-          !Symbols.holds(Target, [&](Id<Term> Part) { return Symbols[Part].Callee || Symbols[Part].Kind == TermKind::Data; }) ? Counter
+          !Symbols.holds(Target,
+                         [&](Id<Term> Part) {
+                           return Symbols[Part].Callee ||
+                                  Symbols[Part].Kind == TermKind::Data;
+                         })
+              ? Counter
               : Symbols.intern({.Kind = TermKind::Call,
                                 .Operands = {Counter},
                                 .Text = Ty.IsSigned
@@ -439,13 +466,18 @@ void Writer::computeCores() {
       Adds = Adds + Within + Step + addTotal(Total, Name, Within + Step) + "\n";
     }
     // Where the loop makes no trip, its target may not exist.
-const NestLoop &Over = In.Loops[Each.Loop];
-Code Test = varies(Symbols, Over.End - Over.Begin) ? "amp_summed && " + Spell.size(Over.Begin) + " < " + Spell.size(Over.End) : "amp_summed";
-guard(Loop, Within, "if (" + Test + ") {\n" + Adds + Within + "} else", Step);
+    const NestLoop &Over = In.Loops[Each.Loop];
+    Code Test = varies(Symbols, Over.End - Over.Begin)
+                    ? "amp_summed && " + Spell.size(Over.Begin) + " < " +
+                          Spell.size(Over.End)
+                    : "amp_summed";
+    guard(Loop, Within, "if (" + Test + ") {\n" + Adds + Within + "} else",
+          Step);
   }
   llvm::append_range(Tests, Allocations);
-  Code Before = "{\n" + Declarations + Indent +
-                (Spell.isCxx() ? "bool" : "int") +
+  Code Before = "{\n" + Indent +
+                "/* Works out the inner sums first, where it can. */\n" +
+                Declarations + Indent + (Spell.isCxx() ? "bool" : "int") +
                 " amp_summed = " + join(Tests, " &&\n" + Indent + Step + Step) +
                 ";\n" + Indent + "if (amp_summed) {\n" + Calls + Indent + "}";
   guard(In.Root, Outer, Before, Step, Frees + "\n" + Outer + "}");

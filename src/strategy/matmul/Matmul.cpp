@@ -285,6 +285,10 @@ std::string tuningOf(const Evidence &Known, const Offer &Busiest) {
 
 Offers propose(const Evidence &Known, Direction Wanted) {
   // Without an FPU, the arithmetic is all that costs.
+  if (Known.Machine && Known.IsNamed)
+    return {.Refused = {{"matrix kernels",
+                         {},
+                         "they pay only on the host, not on a --target"}}};
   if (Wanted != Direction::Faster || Known.Machine)
     return {};
   Proposer Searching(Known);

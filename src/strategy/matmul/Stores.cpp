@@ -113,9 +113,9 @@ bool Reader::isFixed(const Sum &Value) const {
   return !varies(Symbols, Value) && !Symbols.holds(Value, [&](Id<Term> Each) {
     const Term &T = Symbols[Each];
     if (!T.Callee)
- return T.Kind == TermKind::Variable && Reals.contains(T.Referenced);
-if (const Function &F = P.Functions[T.Callee]; F.Definitions.empty())
- return F.Does == Role::Container && T.Ty.isReal();
+      return T.Kind == TermKind::Variable && Reals.contains(T.Referenced);
+    if (const Function &F = P.Functions[T.Callee]; F.Definitions.empty())
+      return F.Does == Role::Container && T.Ty.isReal();
     return T.Spellings.empty() || !Effect.isInvariant(T.Spellings[0], Does);
   });
 }

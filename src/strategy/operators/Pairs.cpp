@@ -55,7 +55,8 @@ void Finder::searchBlock(const Stmt &Block) {
     const Stmt &S = P.Stmts[Child];
     // One that is a macro's argument has no room for more.
     bool IsHere = Block.Whole.contains(S.Whole);
- if (IsHere && (S.Kind == StmtKind::Expression || S.Kind == StmtKind::Return)) {
+    if (IsHere &&
+        (S.Kind == StmtKind::Expression || S.Kind == StmtKind::Return)) {
       if (S.Value)
         Run.push_back({S.Value, Child});
     } else if (IsHere && !S.Declared.empty()) {

@@ -4,7 +4,8 @@ namespace amp::test {
 namespace {
 
 // As saved on Windows, with macros that have the names of a kernel's variables.
-constexpr std::string_view Product = "\xef\xbb\xbf/* caf\xe9 */\r\n"
+constexpr std::string_view Product =
+    "\xef\xbb\xbf/* caf\xe9 */\r\n"
     "#include <stdio.h>\r\n"
     "#define n 200\r\n"
     "#define rows 3\r\n"
@@ -17,22 +18,27 @@ constexpr std::string_view Product = "\xef\xbb\xbf/* caf\xe9 */\r\n"
     "}\r\n"
     "int main(void) {\r\n"
     "\tfor (int i = 0; i < n * n; i++)\r\n"
-    "\t\ta[i / n][i % n] = 1.0 / (1 + i % 17), b[i / n][i % n] = 1.0 / (2 + i % 13);\r\n"
+    "\t\ta[i / n][i % n] = 1.0 / (1 + i % 17), b[i / n][i % n] = 1.0 / (2 + i "
+    "% 13);\r\n"
     "\tmultiply();\r\n"
     "\tfor (int i = 0; i < rows; i++)\r\n"
     "\t\tprintf(\"%.17g\\n\", c[i * 50][i * 70]);\r\n"
     "}\r\n";
 
 Ran tune(const Folder &Tree, const std::string &Tolerance) {
-  return runIn(Tree, "XDG_CACHE_HOME=$PWD/amp-out/cache amp-rewrite tune --apply --use matmul --time multiply "
-                     "--build \"gcc -O1 -Wall -Wextra -Wconversion 'my src/main.c'\" --run ./a.out --tolerance " + Tolerance);
+  return runIn(Tree, "XDG_CACHE_HOME=$PWD/amp-out/cache amp-rewrite tune "
+                     "--apply --use matmul --time multiply "
+                     "--build \"gcc -O1 -Wall -Wextra -Wconversion 'my "
+                     "src/main.c'\" --run ./a.out --tolerance " +
+                         Tolerance);
 }
 
 } // namespace
 
 TEST_CASE("with no tolerance, a kernel gives the loops' very bits") {
   Folder Tree(SourceTexts{{"my src/main.c", std::string(Product)}});
-  std::string Run = "gcc -O1 'my src/main.c' -o amp-out/program && amp-out/program";
+  std::string Run =
+      "gcc -O1 'my src/main.c' -o amp-out/program && amp-out/program";
   std::string Before = runIn(Tree, "mkdir amp-out; " + Run).Said;
   Ran Done = tune(Tree, "0");
   REQUIRE(Done.Status == 0);
@@ -40,9 +46,12 @@ TEST_CASE("with no tolerance, a kernel gives the loops' very bits") {
   CHECK(runIn(Tree, Run).Said == Before);
 
   std::string Patched = Tree.read("my src/main.c");
-  CHECK(Patched.starts_with("\xef\xbb\xbf/* caf\xe9 */\r\n#include <stdio.h>\r\n#include \"amp_matmul.h\"\r\n"));
+  CHECK(Patched.starts_with("\xef\xbb\xbf/* caf\xe9 */\r\n#include "
+                            "<stdio.h>\r\n#include \"amp_matmul.h\"\r\n"));
   CHECK(contains(Patched, "\r\n\t\t\t\t\tc[i][j] += a[i][k] * b[k][j];\r\n}"));
   CHECK(llvm::count(Patched, '\n') == llvm::count(Patched, '\r'));
+
+  CHECK(!contains(Patched, " \t"));
 
   // The loops no longer run, and our own header is left alone.
   Done = tune(Tree, "1e-9");

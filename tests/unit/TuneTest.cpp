@@ -131,7 +131,7 @@ TEST_CASE("the search keeps in double the sum that needs it") {
     for (int i = 0; i < n; i++) v[i] = 1.0 / (i + 3);
     for (int i = 0; i < n; i++) sum += v[i];
     printf("<b>sum</b> %g\n", sum - 1e7);)")}});
-  Ran Done = tune(Tree, "--tolerance 1e-5 --time main --apply");
+  Ran Done = tune(Tree, "--tolerance 1e-5 --use precision --time main --apply");
   REQUIRE(Done.Status == 0);
   CHECK(contains(Tree.read("a.c"), "float v[4000];"));
   CHECK(contains(Tree.read("a.c"), "double sum"));

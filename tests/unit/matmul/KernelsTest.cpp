@@ -80,7 +80,7 @@ TEST_CASE("kernels of every width run on any processor") {
   // The compiler splits the vectors once no instruction set is named.
   std::string Width = GENERATE("16", "64");
   std::string Header = wholeHeader(Width == "16" ? "sse2" : "avx512");
-  for (auto [From, To] : std::map<std::string, std::string>{
+  for (const auto &[From, To] : std::map<std::string, std::string>{
            {R"(__builtin_cpu_supports\("\w+"\))", Width == "16" ? "0" : "1"},
            {R"(__attribute__\(\(target\(features\)\)\))", ""},
            {R"(#if defined\(__x86_64__\)(\n#define AMP_MM_HOLD))",

@@ -348,9 +348,11 @@ void Search::creditStrategies() {
     Subset Rest = filter(Offered.Open, Winner.Taken, [&](const Offer &One) {
       return strategyOf(One) != Left.Name;
     });
+    if (Rest.empty() || Rest == Winner.Taken)
+      continue;
     for (const Finalist &Other : Finalists)
-      if (Known.contains(Rest) && Other.Tried == Known[Rest] &&
-          &Other != &Winner && Other.speed(Runs).Estimate > 0)
+      if (Other.Tried == &candidateFor(Rest) && &Other != &Winner &&
+          Other.speed(Runs).Estimate > 0)
         Contributions[std::string(Left.Name)] =
             Winner.speed(Runs).Estimate / Other.speed(Runs).Estimate;
   }

@@ -289,8 +289,8 @@ bool Search::gains(const Finalist &Timed) const {
   return Gains;
 }
 
-/// Without each strategy; or else without the least busy of the offers that
-/// make up much of the patch.
+/// Without each strategy, without the rounding that offers add, and without the
+/// least busy of the offers that make up much of the patch.
 std::vector<Subset> Search::leanerThan(const Subset &Taken) {
   constexpr size_t MostOffers = 2;
   std::vector<Subset> Leaner;
@@ -300,6 +300,14 @@ std::vector<Subset> Search::leanerThan(const Subset &Taken) {
             [&](const Offer &One) { return strategyOf(One) != Left.Name; });
         !Rest.empty() && Rest != Taken)
       Leaner.push_back(std::move(Rest));
+
+  // On some data, exact operators cost less than fused ones.
+  Subset Exact = Taken;
+  for (size_t Each : Taken)
+    if (Each < Offered.Open.size() && Offered.Open[Each].HasExactSafeguards)
+      Exact.insert(Offered.Open.size() + Each);
+  if (Request.Machine && Exact != Taken)
+    Leaner.push_back(std::move(Exact));
 
   std::multimap<double, size_t> ByWork;
   for (size_t Each : Taken)

@@ -217,10 +217,38 @@ void pinWithSources(const Program &P, const Groups &Tied,
   }
 }
 
+Id<Decl> variableUnder(const Program &P, Id<Expr> Place) {
+  while (P.Exprs[Place].Kind == ExprKind::Index)
+    Place = P.Exprs[Place].Operands[0];
+  return P.Exprs[Place].Referenced;
+}
+
+/// Whether a noted place only ever tells that there was one, as in `at != -1`.
+bool isOnlyAMark(const Program &P, const Uses &Links, Id<Decl> Noted) {
+  return Noted && P.Decls[Noted].Kind == DeclKind::Local &&
+         !P.Decls[Noted].IsReference &&
+         (P.Decls[Noted].Ty.Kind == TypeKind::Integer ||
+          P.Decls[Noted].Ty.Kind == TypeKind::Array) &&
+         llvm::all_of(Links.Mentions[Noted], [&](Id<Expr> Use) {
+           Id<Expr> User = Links.Parent[Use];
+           for (; User && P.Exprs[User].Kind == ExprKind::Index &&
+                  P.Exprs[User].Operands[0] == Use;
+                User = Links.Parent[User])
+             Use = User;
+           if (!User)
+             return true;
+           const Expr &E = P.Exprs[User];
+           if (E.Kind == ExprKind::Assign && E.Op == Operator::None)
+             return variableUnder(P, E.Operands[0]) == Noted;
+           return E.isComparison() &&
+                  P.Exprs[E.Operands[E.Operands[0] == Use]].Constant == -1;
+         });
+}
+
 /// `if (v[i] > best) best = v[i], at = i;` picks another place once float makes
 /// two values equal, which a larger input makes likely.
-void findChoicesOfExtremes(const Program &P, const Groups &Tied,
-                           Hazards &Found) {
+void findChoicesOfExtremes(const Program &P, const Uses &Links,
+                           const Groups &Tied, Hazards &Found) {
   for (const Stmt &S : P.Stmts) {
     if (S.Kind != StmtKind::If || !S.Value)
       continue;
@@ -235,8 +263,10 @@ void findChoicesOfExtremes(const Program &P, const Groups &Tied,
     bool NotesPlace = false, KeepsExtreme = Left == Right;
     for (Id<Expr> Node : Assignments) {
       Id<Expr> Value = valueStoredBy(P.Exprs[Node]);
-      NotesPlace |= P.Exprs[Node].Ty.Kind == TypeKind::Integer &&
-                    !P.Exprs[Value].Constant;
+      NotesPlace |=
+          P.Exprs[Node].Ty.Kind == TypeKind::Integer &&
+          !P.Exprs[Value].Constant &&
+          !isOnlyAMark(P, Links, variableUnder(P, P.Exprs[Node].Operands[0]));
       KeepsExtreme |= std::minmax(Tied.OfExpr[Node], Tied.OfExpr[Value]) ==
                       std::minmax(Left, Right);
     }
@@ -257,7 +287,7 @@ Hazards findHazards(const Program &P, const Profile &Seen, const Uses &Links,
   tieSentinels(P, Tied, All);
   tieCompared(P, Tied, All);
   findNudges(P, Tied, All);
-  findChoicesOfExtremes(P, Tied, All);
+  findChoicesOfExtremes(P, Links, Tied, All);
   std::map<Id<Group>, Pin> &Found = All.Pins;
   findClocks(P, Tied, Found);
   for (Id<Group> Each : Tied.All.ids()) {

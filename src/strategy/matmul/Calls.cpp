@@ -5,7 +5,7 @@
 //                                      ...
 #include "Calls.h"
 #include "Accesses.h"
-#include "Speller.h"
+#include "Views.h"
 #include "amp/model/Texts.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -16,32 +16,18 @@ namespace {
 /// Of totals that are not stored as a matrix anyway.
 constexpr size_t MostTotals = 1 << 24;
 
-/// In columns, for its arguments on one line.
-constexpr size_t WidestView = 64;
-
 class Writer {
 public:
   Writer(const Program &P, const EffectAnalysis &Effect, Nest &In, Manner How)
       : P(P), Effect(Effect), In(In), Symbols(In.Symbols), How(How),
         Extent(extentOf(P, In.Root)),
         Spell(P, Symbols, Extent, Effect.ownerOf(In.Root)),
+        Views(P, In, Spell, How.IsGeneric, indentOf(In.Root)),
         Step(indentStepIn(P, Extent)) {}
 
   Expected<std::vector<Rewrite>> run();
 
 private:
-  std::string storageOf(const Access &Of) const {
-    return keywordOf(Symbols[Of.Element].Ty.Real);
-  }
-  Id<Term> placeOf(const Access &Of);
-  Id<Term> at(const View &Of, Id<Term> Place, const Axis *Next = nullptr);
-  Sum stepAlong(const Access &Of, std::optional<size_t> Loop);
-  Code tableOf(const View &Of);
-  Code stridedOf(const View &Of);
-  Code banded(Code Matrix, const View &Of);
-  Code matrixOf(const View &Of) {
-    return banded(Of.Of.IsTable ? tableOf(Of) : stridedOf(Of), Of);
-  }
   Code numberOf(const Factor &Scale, Format Real);
   Code callOf(const char *Stem, const Product &Each, const Code &Target,
               const std::string &Indent);
@@ -65,134 +51,12 @@ private:
   Manner How;
   Span Extent;
   Speller Spell;
+  ViewWriter Views;
   std::string Step;
   std::vector<Rewrite> Made;
   /// What lines gain in indentation.
   std::map<Span, std::string> Shifts;
 };
-
-/// The element as something that has an address.
-Id<Term> Writer::placeOf(const Access &Of) {
-  if (!Of.Accessor || Of.IsTable)
-    return Of.Element;
-  Term Call = Symbols[Of.Accessor];
-  if (Call.Kind != TermKind::Call ||
-      P.Decls[P.Functions[Call.Callee].Result].IsReference)
-    return Of.Accessor;
-  // A `const` accessor gives a value, but its twin may give the element.
-  for (Id<Function> Twin : P.Functions.ids()) {
-    const Function &F = P.Functions[Twin], &Own = P.Functions[Call.Callee];
-    if (F.Name != Own.Name || F.Class != Own.Class ||
-        !P.Decls[F.Result].IsReference)
-      continue;
-    auto Entered = Symbols.enter(Twin, Call.Operands);
-    if (Entered && P.Stmts[Entered->second].Kind == StmtKind::Return &&
-        Symbols.valueOf(P.Stmts[Entered->second].Value, Entered->first) ==
-            Of.Element) {
-      Call.Callee = Twin;
-      Call.Operands[0] = Symbols.intern({.Kind = TermKind::Call,
-                                         .Operands = {Call.Operands[0]},
-                                         .Text = "amp_mutable"});
-      return Symbols.intern(Call);
-    }
-  }
-  return Of.Element;
-}
-
-/// The view's first element, or the next one along an axis.
-Id<Term> Writer::at(const View &Of, Id<Term> Place, const Axis *Next) {
-  std::map<Id<Term>, Sum> Firsts;
-  for (const Axis *Each : {&Of.Rows, &Of.Columns})
-    if (Each->Loop)
-      Firsts[In.Loops[*Each->Loop].Counter] = Each->First + (Each == Next);
-  return Symbols.substitute(Place, Firsts).term();
-}
-
-Sum Writer::stepAlong(const Access &Of, std::optional<size_t> Loop) {
-  std::map<Id<Term>, Sum> Firsts;
-  for (const NestLoop &Each : In.Loops)
-    Firsts[Each.Counter] = 0;
-  Sum Total;
-  for (auto [Level, Each] : llvm::enumerate(Of.Subscripts)) {
-    if (Level)
-      Total = Total * Symbols.intern(
-                          {.Kind = TermKind::Call,
-                           .Operands = {Symbols.substitute(Each.Base, Firsts)},
-                           .Text = "AMP_LENGTH",
-                           .Ty = Terms::Offset});
-    if (Loop)
-      Total = Total + Each.Index.coefficientOf(In.Loops[*Loop].Counter);
-  }
-  return Total;
-}
-
-Code Writer::tableOf(const View &Of) {
-  const auto &[Table, Row] = Of.Of.Subscripts[0];
-  bool IsTransposed =
-      !Of.Rows.Loop || Row.coefficientOf(In.Loops[*Of.Rows.Loop].Counter) == 0;
-  std::map<Id<Term>, Sum> Firsts;
-  for (const Axis *Each : {&Of.Rows, &Of.Columns})
-    if (Each->Loop)
-      Firsts[In.Loops[*Each->Loop].Counter] = Each->First;
-  Sum Holder =
-      Symbols[Table].Text == "data" ? Symbols[Table].Operands[0] : Table;
-  // `m[i][j]` on a class of the user's serves as it is.
-  if (Id<Term> Through = Of.Of.Accessor;
-      Through && Symbols[Through].Kind == TermKind::Element) {
-    Id<Term> Base = Symbols.baseOf(Symbols[Through].Operands[0]);
-    Id<Term> Call = Symbols[Base].Kind == TermKind::Data
-                        ? Symbols[Base].Operands[0].term()
-                        : Base;
-    if (const Term &T = Symbols[Call];
-        T.Callee && P.Functions[T.Callee].Name.ends_with("operator[]") &&
-        T.Operands[1] == Row &&
-        Symbols[Through].Operands[0] - Base == Of.Of.Subscripts[1].Index)
-      Holder = T.Operands[0];
-  }
-  Code Rows = call(
-      How.IsGeneric ? "amp_view_rows" : "amp_" + storageOf(Of.Of) + "_rows",
-      {Spell.operand(Holder), Spell.size(Symbols.substitute(Row, Firsts)),
-       Spell.size(Symbols.substitute(Of.Of.Subscripts[1].Index, Firsts)),
-       Spell.size((IsTransposed ? Of.Columns : Of.Rows).Count),
-       Spell.size((IsTransposed ? Of.Rows : Of.Columns).Count)});
-  return IsTransposed ? call("amp_transposed", Rows) : Rows;
-}
-
-Code Writer::stridedOf(const View &Of) {
-  Id<Term> Place = placeOf(Of.Of);
-  Code First = Spell.addressOf(at(Of, Place));
-  std::vector<Code> Given = {First, Spell.size(Of.Rows.Count),
-                             Spell.size(Of.Columns.Count)};
-  for (const Axis *Each : {&Of.Rows, &Of.Columns}) {
-    Sum Known = stepAlong(Of.Of, Each->Loop);
-    if (Place == Of.Of.Element || Known.number())
-      Given.push_back(Spell.size(Known));
-    else
-      Given.push_back(Spell.operand(Each->Count) + " > 1 ? " +
-                      Spell.addressOf(at(Of, Place, Each)) + " - " +
-                      (Symbols[Place].Kind == TermKind::Element
-                           ? "(" + First + ")"
-                           : First) +
-                      " : 0");
-  }
-  std::string Name =
-      How.IsGeneric ? "amp_view(" : "amp_" + storageOf(Of.Of) + "s(";
-  if (Spell.widthOf(join(Given, ", ")) <= WidestView)
-    return Name + join(Given, ", ") + ")";
-  std::string Break = ",\n" + indentOf(In.Root) + std::string(16, ' ');
-  return Name +
-         join(
-             {Given[0], Given[1] + ", " + Given[2], Given[3] + ", " + Given[4]},
-             Break) +
-         ")";
-}
-
-Code Writer::banded(Code Matrix, const View &Of) {
-  for (const Band &Each : Of.Bands)
-    Matrix = call(Each.IsLower ? "amp_lower" : "amp_upper",
-                  {Matrix, Spell.size(Each.Offset)});
-  return Matrix;
-}
 
 Code Writer::numberOf(const Factor &Scale, Format Real) {
   auto Converted = [&](const Sum &Value) {
@@ -231,8 +95,8 @@ Code Writer::callOf(const char *Stem, const Product &Each, const Code &Target,
                           : IsMixed     ? "mixed"
                                         : keywordOf(Each.Sums));
   std::string Break = ",\n" + Indent + "    ";
-  return Head + numberOf(Each.Alpha, Each.Sums) + Break + matrixOf(Each.A) +
-         Break + matrixOf(Each.B) + Break +
+  return Head + numberOf(Each.Alpha, Each.Sums) + Break +
+         Views.matrixOf(Each.A) + Break + Views.matrixOf(Each.B) + Break +
          (Each.Beta ? numberOf(*Each.Beta, Each.Sums) : "0") + ", " + Target +
          ", " + (Flags.empty() ? "0" : join(Flags, " | ")) + ")";
 }
@@ -300,8 +164,8 @@ void Writer::addSeparations(std::vector<Code> &Conditions,
     for (size_t Next = 0; Next < Others.size(); Next += 2)
       Conditions.push_back(
           "amp_apart(" +
-          join({matrixOf(Written), matrixOf(Others[Next]),
-                matrixOf(Others[std::min(Next + 1, Others.size() - 1)])},
+          join({Views.matrixOf(Written), Views.matrixOf(Others[Next]),
+                Views.matrixOf(Others[std::min(Next + 1, Others.size() - 1)])},
                Break) +
           ")");
 }
@@ -347,8 +211,8 @@ Code Writer::headOfWhole(const std::string &Indent) {
                    return Each.Of.Subscripts.empty();
                  });
   if (IsPlain) {
-    Tests.push_back(
-        callOf("amp_multiply", First, matrixOf(First.C), Indent + "    "));
+    Tests.push_back(callOf("amp_multiply", First, Views.matrixOf(First.C),
+                           Indent + "    "));
     Code Test =
         Tests.size() > 1 ? "(" + join(Tests, And + "  ") + ")" : Tests[0];
     return Comment + "if (!" + Test + ")";
@@ -357,7 +221,8 @@ Code Writer::headOfWhole(const std::string &Indent) {
   Code Calls = Comment + "if (" + join(Tests, And) + ") {\n";
   for (const Product &Each : In.Products)
     Calls = Calls + Indent + Step +
-            callOf("amp_matmul", Each, matrixOf(Each.C), Indent + Step) + ";\n";
+            callOf("amp_matmul", Each, Views.matrixOf(Each.C), Indent + Step) +
+            ";\n";
   return Calls + Indent + "} else";
 }
 
@@ -437,7 +302,7 @@ void Writer::computeCores() {
     Code Adds;
     for (const Core::Total &Total : Each.Totals) {
       const View &Shape = Total.Products[0].C;
-      std::string Storage = storageOf(Total.Products[0].A.Of);
+      std::string Storage = Views.storageOf(Total.Products[0].A.Of);
       std::string Name =
           Allocations.empty()
               ? "amp_sums"
@@ -453,11 +318,11 @@ void Writer::computeCores() {
       Allocations.push_back("(" + Code(Name) + " = " +
                             call("amp_new_" + Storage + 's', {Rows, Columns}) +
                             ")");
-      Code Target = banded(
+      Code Target = Views.banded(
           call("amp_" + Storage + 's', {Name, Rows, Columns, Columns, "1"}),
           Shape);
       for (const Product &One : Total.Products) {
-        if (storageOf(One.A.Of) != Storage)
+        if (Views.storageOf(One.A.Of) != Storage)
           Spell.Failure = "its matrices differ in their types";
         Calls = Calls + Indent + Step +
                 callOf("amp_matmul", One, Target, Indent + Step) + ";\n";

@@ -38,12 +38,6 @@ bool onlyLooksInto(const Function &Member) {
                             llvm::StringRef(lastNameOf(Member.Name)));
 }
 
-bool holdsGoto(const Program &P, Id<Stmt> Node) {
-  return P.Stmts[Node].Kind == StmtKind::Goto ||
-         llvm::any_of(P.Stmts[Node].Children,
-                      [&](Id<Stmt> Child) { return holdsGoto(P, Child); });
-}
-
 enum class FirstUse : uint8_t { None, Read, Write };
 
 /// Finds whether code may read a variable before it has written it.
@@ -332,7 +326,7 @@ bool EffectAnalysis::isDeadAfter(Id<Decl> Declared, Id<Stmt> Node) const {
   }
   // A `goto` or a statement expression can lead to any read.
   for (const Definition &Defined : P.Functions[Owner].Definitions)
-    if (holdsGoto(P, Defined.Body))
+    if (holds(P, Defined.Body, StmtKind::Goto))
       return false;
   for (Id<Expr> Each : Links.Nodes[Owner])
     if (P.Exprs[Each].Kind == ExprKind::Opaque && P.Exprs[Each].Whole &&

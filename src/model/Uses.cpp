@@ -37,6 +37,33 @@ void walk(const Program &P, Id<Expr> Root,
       walk(P, Operand, Visit);
 }
 
+void forEachStmt(const Program &P, Id<Stmt> Root,
+                 llvm::function_ref<void(Id<Stmt>)> Visit) {
+  if (!Root)
+    return;
+  Visit(Root);
+  for (Id<Stmt> Child : P.Stmts[Root].Children)
+    forEachStmt(P, Child, Visit);
+}
+
+void forEachExpr(const Program &P, Id<Stmt> Root,
+                 llvm::function_ref<void(Id<Expr>)> Visit) {
+  forEachStmt(P, Root, [&](Id<Stmt> Each) {
+    for (Id<Expr> Tree : {P.Stmts[Each].Value, P.Stmts[Each].Step})
+      walk(P, Tree, [&](Id<Expr> Node) {
+        Visit(Node);
+        return true;
+      });
+  });
+}
+
+bool holds(const Program &P, Id<Stmt> Root, StmtKind Kind) {
+  bool Found = false;
+  forEachStmt(P, Root,
+              [&](Id<Stmt> Each) { Found |= P.Stmts[Each].Kind == Kind; });
+  return Found;
+}
+
 std::set<Id<Function>> reachableFrom(const Program &P, const Uses &Links,
                                      std::vector<Id<Function>> Entries) {
   std::set<Id<Function>> Reached;

@@ -30,6 +30,16 @@ Id<Decl> declBehind(const Program &P, const Expr &Node);
 void walk(const Program &P, Id<Expr> Root,
           llvm::function_ref<bool(Id<Expr>)> Visit);
 
+/// Visits the statement and all within it, outer ones first.
+void forEachStmt(const Program &P, Id<Stmt> Root,
+                 llvm::function_ref<void(Id<Stmt>)> Visit);
+
+/// Visits each node of each expression in the statement.
+void forEachExpr(const Program &P, Id<Stmt> Root,
+                 llvm::function_ref<void(Id<Expr>)> Visit);
+
+bool holds(const Program &P, Id<Stmt> Root, StmtKind Kind);
+
 /// The functions that can run during a call of the given ones.
 std::set<Id<Function>> reachableFrom(const Program &P, const Uses &Links,
                                      std::vector<Id<Function>> Entries);

@@ -61,7 +61,8 @@ Extent extentOf(const Survey &Facts, std::vector<Id<Stmt>> Roots,
   for (size_t Next = 0; Next < Found.Bodies.size(); ++Next) {
     Id<Stmt> Body = Found.Bodies[Next];
     forEachExpr(P, Body, Visit);
-    forEachStmt(P, Body, [&](const Stmt &S) {
+    forEachStmt(P, Body, [&](Id<Stmt> Each) {
+      const Stmt &S = P.Stmts[Each];
       Declared.insert(S.Declared.begin(), S.Declared.end());
     });
     if (auto Loose = Facts.Loose.find(Facts.Owners[Body]);

@@ -31,9 +31,7 @@ std::vector<Id<Expr>> stepsOf(const Program &P, const Stmt &Loop) {
   addParts(P, Loop.Step, Steps);
   if (Loop.Children.empty())
     return Steps;
-  bool Skips = false;
-  forEachStmt(P, Loop.Children[0],
-              [&](const Stmt &S) { Skips |= S.Kind == StmtKind::Continue; });
+  bool Skips = holds(P, Loop.Children[0], StmtKind::Continue);
   const Stmt &Body = P.Stmts[Loop.Children[0]];
   if (!Skips && Body.Kind == StmtKind::Block)
     for (Id<Stmt> Child : Body.Children)

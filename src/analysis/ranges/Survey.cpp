@@ -100,7 +100,8 @@ void Surveyor::findBodies() {
 /// its own variables and the counters of its loops, which are private.
 void Surveyor::readDirective(Id<Stmt> Directive) {
   std::set<Id<Decl>> Private;
-  forEachStmt(P, Directive, [&](const Stmt &S) {
+  forEachStmt(P, Directive, [&](Id<Stmt> Each) {
+    const Stmt &S = P.Stmts[Each];
     Private.insert(S.Declared.begin(), S.Declared.end());
     if (S.Step)
       Private.insert(variableStoredBy(P, P.Exprs[S.Step]));
@@ -251,26 +252,6 @@ bool Surveyor::isOrdered(Id<Expr> Store, Id<Decl> Target) const {
 
 Survey::Survey(const Program &P) : P(P), Links(P), Owners(P.Stmts) {
   Surveyor(*this).run();
-}
-
-void forEachStmt(const Program &P, Id<Stmt> Root,
-                 llvm::function_ref<void(const Stmt &)> Visit) {
-  if (!Root)
-    return;
-  Visit(P.Stmts[Root]);
-  for (Id<Stmt> Child : P.Stmts[Root].Children)
-    forEachStmt(P, Child, Visit);
-}
-
-void forEachExpr(const Program &P, Id<Stmt> Root,
-                 llvm::function_ref<void(Id<Expr>)> Visit) {
-  forEachStmt(P, Root, [&](const Stmt &S) {
-    for (Id<Expr> Tree : {S.Value, S.Step})
-      walk(P, Tree, [&](Id<Expr> Node) {
-        Visit(Node);
-        return true;
-      });
-  });
 }
 
 Id<Decl> variableStoredBy(const Program &P, const Expr &Node) {

@@ -28,12 +28,6 @@ struct Survey {
   std::set<Id<Expr>> Configured;
 };
 
-/// Visits the statement and all within it.
-void forEachStmt(const Program &P, Id<Stmt> Root,
-                 llvm::function_ref<void(const Stmt &)> Visit);
-void forEachExpr(const Program &P, Id<Stmt> Root,
-                 llvm::function_ref<void(Id<Expr>)> Visit);
-
 /// The variable that a node stores to by name, if any.
 Id<Decl> variableStoredBy(const Program &P, const Expr &Node);
 

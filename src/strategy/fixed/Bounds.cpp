@@ -295,7 +295,7 @@ void Interpreter::call(Id<Function> Called) {
       errorOf(Each);
   for (const Definition &Defined : F.Definitions) {
     bool Jumps = false;
-    forEachStatement(P, Defined.Body, [&](Id<Stmt> Each) {
+    forEachStmt(P, Defined.Body, [&](Id<Stmt> Each) {
       StmtKind Is = P.Stmts[Each].Kind;
       Jumps |= llvm::is_contained({StmtKind::Break, StmtKind::Continue,
                                    StmtKind::Switch, StmtKind::Opaque},
@@ -338,7 +338,7 @@ double Interpreter::tripsOf(Id<Stmt> Node) const {
       Known != Made.Loops.end() && Known->second.Trips > 0)
     return Known->second.Trips;
   double Count = 0;
-  forEachStatement(P, Node, [&](Id<Stmt> Each) {
+  forEachStmt(P, Node, [&](Id<Stmt> Each) {
     if (P.Stmts[Each].Value)
       Count = std::max(Count, countOf(P, Made, P.Stmts[Each].Value));
   });

@@ -82,15 +82,6 @@ bool staysApart(const Code &In, Id<Expr> Still, Id<Expr> Moving,
 
 } // namespace
 
-void forEachStatement(const Program &P, Id<Stmt> Whole,
-                      llvm::function_ref<void(Id<Stmt>)> Visit) {
-  if (!Whole)
-    return;
-  Visit(Whole);
-  for (Id<Stmt> Child : P.Stmts[Whole].Children)
-    forEachStatement(P, Child, Visit);
-}
-
 std::string fixedFunctionOf(const Program &P, const Expr &Call) {
   if (P.roleOf(Call) != Role::Math || !Call.Ty.isReal() ||
       !P.Functions[Call.Callee].Definitions.empty())
@@ -162,7 +153,7 @@ const LoopShape *Code::shapeOf(Id<Stmt> Loop) const {
 
   LoopShape &Shape = Known->second.emplace(LoopShape{*Counted, Extent});
   Shape.IsPlain = Shape.Does.Unknown.empty() && !Effect.of(Shape.Body).Jumps;
-  forEachStatement(P, Shape.Body, [&](Id<Stmt> Each) {
+  forEachStmt(P, Shape.Body, [&](Id<Stmt> Each) {
     const Stmt &S = P.Stmts[Each];
     Shape.IsPlain &= llvm::is_contained(
         {StmtKind::Block, StmtKind::Expression, StmtKind::If}, S.Kind);

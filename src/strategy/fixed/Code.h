@@ -65,9 +65,6 @@ private:
   mutable std::map<Id<Stmt>, std::optional<LoopShape>> Shapes;
 };
 
-void forEachStatement(const Program &P, Id<Stmt> Whole,
-                      llvm::function_ref<void(Id<Stmt>)> Visit);
-
 /// `sqrt` for a call of `sqrtf`, if the library has it in fixed point.
 std::string fixedFunctionOf(const Program &P, const Expr &Call);
 

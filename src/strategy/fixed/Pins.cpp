@@ -203,7 +203,7 @@ void Code::findPins() {
     if (S.Kind == StmtKind::Loop || S.Kind == StmtKind::DoLoop)
       PinWithin(S.Value, "it decides when a loop ends", true);
     if (!S.Directive.empty())
-      forEachStatement(P, Each, [&](Id<Stmt> Inner) {
+      forEachStmt(P, Each, [&](Id<Stmt> Inner) {
         PinWithin(P.Stmts[Inner].Value, "OpenMP may combine it unguarded",
                   false);
       });
@@ -237,7 +237,7 @@ std::optional<Pin> Code::whyNoRegion(Id<Function> Each,
     return Pin{"its text serves several versions of it", Where};
 
   std::optional<Pin> Why;
-  forEachStatement(P, Body, [&](Id<Stmt> Inner) {
+  forEachStmt(P, Body, [&](Id<Stmt> Inner) {
     const Stmt &S = P.Stmts[Inner];
     bool IsCounted = S.Kind == StmtKind::Loop &&
                      shapeOf(Effect.parentOf(Inner)) &&

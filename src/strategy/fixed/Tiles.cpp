@@ -26,7 +26,7 @@ Id<Expr> spellingOf(const Program &P, const std::map<Id<Expr>, Value> &Roots,
     return Is;
   };
   Id<Expr> Spelled;
-  forEachStatement(P, Root.Body, [&](Id<Stmt> Each) {
+  forEachStmt(P, Root.Body, [&](Id<Stmt> Each) {
     Bindings Counting;
     for (const matmul::NestLoop &Loop : Found.Loops)
       if (P.Stmts[Loop.Whole].Whole.contains(P.Stmts[Each].Whole))

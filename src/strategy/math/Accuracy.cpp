@@ -151,7 +151,7 @@ Id<Stmt> loopOfSum(const Code &C, Id<Expr> Store, Id<Decl> Variable) {
   Id<Stmt> Each, Found;
   for (const Definition &Defined :
        P.Functions[P.Exprs[Store].Owner].Definitions)
-    C.visit(Defined.Body, [&](Id<Stmt> Node) {
+    forEachStmt(C.P, Defined.Body, [&](Id<Stmt> Node) {
       Each = P.Stmts[Node].Value == Store ? Node : Each;
     });
   for (; Each && P.Stmts[Each].Directive.empty();

@@ -286,7 +286,7 @@ Error Scanner::run() {
     return fail("{}", Found.Loop.Does.Unknown);
   if (C.Effect.escapes(Found.Loop.Counter))
     return fail("other code can reach its counter");
-  C.visit(Found.Loop.Body, [&](Id<Stmt> Each) {
+  forEachStmt(C.P, Found.Loop.Body, [&](Id<Stmt> Each) {
     for (Id<Decl> Variable : P.Stmts[Each].Declared)
       if (P.Decls[Variable].Kind != DeclKind::Global)
         Found.Declared.insert(Variable);

@@ -150,20 +150,9 @@ Span Code::startOfFunction(Id<Stmt> Within) const {
   return {};
 }
 
-void Code::visit(Id<Stmt> Node,
-                 llvm::function_ref<void(Id<Stmt>)> Visit) const {
-  Visit(Node);
-  for (Id<Stmt> Child : P.Stmts[Node].Children)
-    if (Child)
-      visit(Child, Visit);
-}
-
 std::vector<Id<Expr>> Code::nodesIn(Id<Stmt> Node) const {
   std::vector<Id<Expr>> Nodes;
-  visit(Node, [&](Id<Stmt> Each) {
-    for (Id<Expr> Root : {P.Stmts[Each].Value, P.Stmts[Each].Step})
-      walk(P, Root, [&](Id<Expr> Part) { return Nodes.push_back(Part), true; });
-  });
+  forEachExpr(P, Node, [&](Id<Expr> Part) { Nodes.push_back(Part); });
   return Nodes;
 }
 

@@ -50,7 +50,6 @@ struct Code {
   /// Where text can stand before the function that holds a statement.
   Span startOfFunction(Id<Stmt> Within) const;
 
-  void visit(Id<Stmt> Node, llvm::function_ref<void(Id<Stmt>)> Visit) const;
   std::vector<Id<Expr>> nodesIn(Id<Stmt> Node) const;
 
   /// The change that all nodes with its text want.

@@ -58,7 +58,7 @@ void addFacts(const Code &C, Id<Expr> Call, bool IsFromLoop,
                (E.Kind == ExprKind::Bind && E.Ty.Kind != TypeKind::Pointer);
       });
   for (const Definition &Each : P.Functions[P.Exprs[Call].Callee].Definitions) {
-    C.visit(Each.Body, [&](Id<Stmt> Node) {
+    forEachStmt(C.P, Each.Body, [&](Id<Stmt> Node) {
       StmtKind Kind = P.Stmts[Node].Kind;
       Facts.HasConditions |= Kind == StmtKind::If || Kind == StmtKind::Switch;
       Facts.Iterates |= Kind == StmtKind::DoLoop || Kind == StmtKind::Goto ||

@@ -264,7 +264,7 @@ Expected<Change> LaneWriter::run(Fits Fitted, llvm::ArrayRef<Rewrite> InPlace) {
   size_t Extremes = 0, Choices = 0;
   for (const Reduction &Each : Loop.Reductions)
     Extremes += Each.Tests.size();
-  C.visit(Trip.Loop.Body, [&](Id<Stmt> Each) {
+  forEachStmt(C.P, Trip.Loop.Body, [&](Id<Stmt> Each) {
     Choices += P.Stmts[Each].Kind == StmtKind::If;
   });
   if (Span Start = C.startOfFunction(Trip.Loop.Whole);

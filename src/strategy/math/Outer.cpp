@@ -66,7 +66,7 @@ Error OuterWriter::giveLanesToScalars() {
   std::set<Id<Decl>> Shared, Spread;
   for (const InnerLoop &Each : Trip.Inner) {
     Shared.insert(Each.Loop.Counter);
-    C.visit(Each.Loop.Body, [&](Id<Stmt> Node) {
+    forEachStmt(C.P, Each.Loop.Body, [&](Id<Stmt> Node) {
       Shared.insert(P.Stmts[Node].Declared.begin(),
                     P.Stmts[Node].Declared.end());
     });

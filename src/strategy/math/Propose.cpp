@@ -111,7 +111,7 @@ void Proposer::add(Offer Made) {
 
 bool Proposer::offerOuter(Id<Stmt> Loop, double Work) {
   bool Pays = isLong(Loop, Lanes);
-  C.visit(Loop, [&](Id<Stmt> Each) {
+  forEachStmt(C.P, Loop, [&](Id<Stmt> Each) {
     Pays &= !isLoop(P, Each) || isLong(Each, Lanes / 2.0);
   });
   // Calls gain more from lanes of their own.
@@ -206,7 +206,7 @@ void Proposer::searchLoops(Id<Stmt> Node, Direction Wanted) {
                                       }))
       return;
     unsigned Loops = 0;
-    C.visit(Node, [&](Id<Stmt> Each) { Loops += isLoop(P, Each); });
+    forEachStmt(C.P, Node, [&](Id<Stmt> Each) { Loops += isLoop(P, Each); });
     if (Wanted == Direction::MoreAccurate) {
       offerPairwise(Node, Work);
     } else if (Loops > 1) {

@@ -24,21 +24,12 @@ struct Replacement {
   std::string Summary;
 };
 
-void visit(const Program &P, Id<Stmt> Node,
-           llvm::function_ref<void(Id<Expr>)> Visit) {
-  const Stmt &S = P.Stmts[Node];
-  for (Id<Expr> Root : {S.Value, S.Step})
-    walk(P, Root, [&](Id<Expr> Part) { return Visit(Part), true; });
-  for (Id<Stmt> Child : S.Children)
-    visit(P, Child, Visit);
-}
-
 /// The loops around the deepest store that adds a product, or 0 for none.
 unsigned depthOfProductIn(const Program &P, Id<Stmt> Node) {
   const Stmt &S = P.Stmts[Node];
   if (S.Kind == StmtKind::Expression) {
     bool Adds = false, Multiplies = false;
-    visit(P, Node, [&](Id<Expr> Part) {
+    forEachExpr(P, Node, [&](Id<Expr> Part) {
       const Expr &E = P.Exprs[Part];
       Adds |= E.Computed != Format::None &&
               (E.Op == Operator::Add || E.Op == Operator::Subtract);
@@ -55,7 +46,7 @@ unsigned depthOfProductIn(const Program &P, Id<Stmt> Node) {
 /// Whether some statement adds, to itself, a product of two indexed values.
 bool looksLikeProduct(const Program &P, Id<Stmt> Node) {
   bool Found = false;
-  visit(P, Node, [&](Id<Expr> Part) {
+  forEachExpr(P, Node, [&](Id<Expr> Part) {
     const Expr &E = P.Exprs[Part];
     if (E.Kind != ExprKind::Assign || !E.Ty.isReal() || E.Operands.size() != 2)
       return;
@@ -142,7 +133,7 @@ Error Finder::checkPlace(Id<Stmt> Root) const {
       return fail("it is part of a collapsed OpenMP loop");
 
   std::string Macro;
-  visit(P, Root, [&](Id<Expr> Node) {
+  forEachExpr(P, Root, [&](Id<Expr> Node) {
     const Expr &E = P.Exprs[Node];
     if (E.At && !E.Constant &&
         (E.Kind == ExprKind::Binary || E.Kind == ExprKind::Index) &&
@@ -220,7 +211,7 @@ private:
 
 double Proposer::workOf(Id<Stmt> Node) const {
   double Work = 0;
-  visit(P, Node, [&](Id<Expr> Part) {
+  forEachExpr(P, Node, [&](Id<Expr> Part) {
     const Expr &E = P.Exprs[Part];
     if (const SiteProfile *Site =
             E.Site ? Known.Seen.find(E.Site, E.Computed) : nullptr)

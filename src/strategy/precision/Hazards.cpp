@@ -185,19 +185,6 @@ void findNudges(const Program &P, const Groups &Tied, Hazards &Found) {
   }
 }
 
-void gatherAssignments(const Program &P, Id<Stmt> Node,
-                       std::vector<Id<Expr>> &Found) {
-  walk(P, P.Stmts[Node].Value, [&](Id<Expr> Part) {
-    const Expr &E = P.Exprs[Part];
-    if (E.Kind == ExprKind::Assign && E.Op == Operator::None)
-      Found.push_back(Part);
-    return true;
-  });
-  for (Id<Stmt> Child : P.Stmts[Node].Children)
-    if (Child)
-      gatherAssignments(P, Child, Found);
-}
-
 /// Pins the groups, and all that their values are computed from.
 void pinWithSources(const Program &P, const Groups &Tied,
                     std::vector<Id<Group>> Pending, const Pin &Why,
@@ -257,7 +244,12 @@ void findChoicesOfExtremes(const Program &P, const Uses &Links,
         Test.Computed != Format::Double)
       continue;
     std::vector<Id<Expr>> Assignments;
-    gatherAssignments(P, S.Children.front(), Assignments);
+    forEachExpr(P, S.Children.front(), [&](Id<Expr> Node) {
+      if (P.Exprs[Node].Kind == ExprKind::Assign &&
+          P.Exprs[Node].Op == Operator::None &&
+          P.Exprs[Node].Operands.size() == 2)
+        Assignments.push_back(Node);
+    });
     Id<Group> Left = Tied.OfExpr[Test.Operands[0]];
     Id<Group> Right = Tied.OfExpr[Test.Operands[1]];
     bool NotesPlace = false, KeepsExtreme = Left == Right;

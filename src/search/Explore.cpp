@@ -1,7 +1,5 @@
 #include "amp/search/Explore.h"
 
-#include "amp/strategy/precision/Precision.h"
-
 #include <numeric>
 
 namespace amp {
@@ -80,7 +78,10 @@ const std::string &strategyOf(const Offer &One) {
 }
 
 bool retypes(const Offer &One) {
-  return One.Chosen.empty() || strategyOf(One) == precision::Name;
+  return One.Chosen.empty() ||
+         llvm::any_of(allStrategies(), [&](const Strategy &Each) {
+           return Each.Retypes && Each.Name == strategyOf(One);
+         });
 }
 
 Subset filter(llvm::ArrayRef<Offer> Open, Subset Among,

@@ -1,5 +1,4 @@
 #include "Search.h"
-#include "amp/strategy/precision/Precision.h"
 
 #include <llvm/ADT/SetOperations.h>
 
@@ -35,6 +34,7 @@ private:
   Error explore();
   Subset withFewestEdits(const Subset &Taken, const Subset &Hot);
   Subset memoryOf(const Subset &Taken) const;
+  std::map<std::string_view, Subset> withoutEach(const Subset &Taken) const;
   Error admit(const Subset &Taken);
   std::vector<Subset> leanerThan(const Subset &Taken);
   Error dropWhatBuysNothing();
@@ -79,7 +79,7 @@ Search::Search(Trials &Lab, const TuneRequest &Request, const Budget &Time)
         Offered.Open.push_back(std::move(One));
       else
         Offered.Refused.push_back({One.Label, One.Where, "no run uses it"});
-    if (Each.Name == precision::Name) {
+    if (Each.Retypes) {
       Retypes = true;
       Pins = Offered.Refused.size();
     }
@@ -169,6 +169,19 @@ Subset Search::withFewestEdits(const Subset &Taken, const Subset &Hot) {
 Subset Search::memoryOf(const Subset &Taken) const {
   return filter(Offered.Open, Taken,
                 [](const Offer &One) { return One.MovesMemory; });
+}
+
+/// By strategy, the offers of the others, where it and they both have some.
+std::map<std::string_view, Subset>
+Search::withoutEach(const Subset &Taken) const {
+  std::map<std::string_view, Subset> Rests;
+  for (const Strategy &Left : allStrategies())
+    if (Subset Rest = filter(
+            Offered.Open, Taken,
+            [&](const Offer &One) { return strategyOf(One) != Left.Name; });
+        !Rest.empty() && Rest != Taken)
+      Rests[Left.Name] = std::move(Rest);
+  return Rests;
 }
 
 /// Makes it a finalist, judged on all inputs.
@@ -294,12 +307,7 @@ bool Search::gains(const Finalist &Timed) const {
 std::vector<Subset> Search::leanerThan(const Subset &Taken) {
   constexpr size_t MostOffers = 2;
   std::vector<Subset> Leaner;
-  for (const Strategy &Left : allStrategies())
-    if (Subset Rest = filter(
-            Offered.Open, Taken,
-            [&](const Offer &One) { return strategyOf(One) != Left.Name; });
-        !Rest.empty() && Rest != Taken)
-      Leaner.push_back(std::move(Rest));
+  llvm::append_range(Leaner, llvm::make_second_range(withoutEach(Taken)));
 
   // On some data, exact operators cost less than fused ones.
   Subset Exact = Taken;
@@ -352,18 +360,12 @@ Error Search::dropWhatBuysNothing() {
 
 void Search::creditStrategies() {
   const Finalist &Winner = Finalists[*Best];
-  for (const Strategy &Left : allStrategies()) {
-    Subset Rest = filter(Offered.Open, Winner.Taken, [&](const Offer &One) {
-      return strategyOf(One) != Left.Name;
-    });
-    if (Rest.empty() || Rest == Winner.Taken)
-      continue;
+  for (const auto &[Name, Rest] : withoutEach(Winner.Taken))
     for (const Finalist &Other : Finalists)
       if (Other.Tried == &candidateFor(Rest) && &Other != &Winner &&
           Other.speed(Runs).Estimate > 0)
-        Contributions[std::string(Left.Name)] =
+        Contributions[std::string(Name)] =
             Winner.speed(Runs).Estimate / Other.speed(Runs).Estimate;
-  }
 }
 
 Error Search::run() {

@@ -11,7 +11,7 @@ namespace amp {
 llvm::ArrayRef<Strategy> allStrategies() {
   static const Strategy All[] = {
       {scope::Name, nullptr, scope::apply},
-      {precision::Name, precision::propose, precision::apply},
+      {precision::Name, precision::propose, precision::apply, /*Retypes=*/true},
       {fixed::Name, fixed::propose, fixed::apply},
       {matmul::Name, matmul::propose, matmul::apply},
       {math::Name, math::propose, math::apply},

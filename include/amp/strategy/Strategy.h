@@ -77,6 +77,8 @@ struct Strategy {
   /// Null if the user makes its choices.
   Offers (*Propose)(const Evidence &, Direction);
   Expected<Program> (*Apply)(const Program &, const Choices &);
+  /// It only changes formats, so the rounding switch can predict its offers.
+  bool Retypes = false;
 };
 
 /// In the order in which their passes run.

@@ -18,17 +18,19 @@
     AMP_SIDE_BY_SIDE                                                           \
   for (int amp_lane = 0; amp_lane < AMP_LANES; amp_lane++, counter++)
 
-AMP_MATH_INLINE int amp_apart(__UINTPTR_TYPE__ a, __UINTPTR_TYPE__ b,
-                              __SIZE_TYPE__ size, __UINTPTR_TYPE__ c,
-                              __UINTPTR_TYPE__ d, __SIZE_TYPE__ other_size) {
+AMP_MATH_INLINE int amp_spans_apart(__UINTPTR_TYPE__ a, __UINTPTR_TYPE__ b,
+                                    __SIZE_TYPE__ size, __UINTPTR_TYPE__ c,
+                                    __UINTPTR_TYPE__ d,
+                                    __SIZE_TYPE__ other_size) {
   return (a < b ? b : a) + size <= (c < d ? c : d) ||
          (c < d ? d : c) + other_size <= (a < b ? a : b);
 }
 
 /* Whether the elements from a to b share no byte with those from c to d. */
 #define AMP_APART(a, b, c, d)                                                  \
-  amp_apart((__UINTPTR_TYPE__)(&(a)), (__UINTPTR_TYPE__)(&(b)), sizeof(a),     \
-            (__UINTPTR_TYPE__)(&(c)), (__UINTPTR_TYPE__)(&(d)), sizeof(c))
+  amp_spans_apart((__UINTPTR_TYPE__)(&(a)), (__UINTPTR_TYPE__)(&(b)),          \
+                  sizeof(a), (__UINTPTR_TYPE__)(&(c)),                         \
+                  (__UINTPTR_TYPE__)(&(d)), sizeof(c))
 
 /* Lets gcc do at -O2 what it does at -O3: vectorise loops of any length, behind
    its own tests for overlap. It changes no result. Before gcc 12, the attribute

@@ -48,6 +48,10 @@ std::vector<std::string> flagsForClang(const Compilation &Unit) {
   return {Kept.begin(), Kept.end()};
 }
 
+bool isPreprocessed(StringRef Text) {
+  return Text.starts_with("# 0 \"") || Text.starts_with("# 1 \"");
+}
+
 /// Clang's stdatomic.h defers to a later one, and gcc's is not for Clang.
 class WithoutGccAtomics : public llvm::vfs::ProxyFileSystem {
 public:
@@ -223,13 +227,17 @@ Error parseUnit(const Compilation &Unit, const Path &Root,
       Command, std::make_unique<AsUsersCompiler>(std::move(Action), Unit, Root),
       Files.get());
   Invocation.setDiagnosticConsumer(&Printer);
-  if (!Invocation.run())
-    return fail("Clang 19 cannot parse {}:\n{}",
-                Root == "/"
-                    ? Unit.Source.string()
-                    : pathWithin(Root, Unit.Source).value_or(Unit.Source),
-                Messages);
-  return Error::success();
+  if (Invocation.run())
+    return Error::success();
+  std::string Name = Root == "/"
+                         ? Unit.Source.string()
+                         : pathWithin(Root, Unit.Source).value_or(Unit.Source);
+  if (auto Text = Files->getBufferForFile(Unit.Source.native());
+      Text && isPreprocessed((*Text)->getBuffer()))
+    return fail("the build compiles {}, which is the output of a preprocessor; "
+                "give a --build that compiles the sources themselves",
+                Name);
+  return fail("Clang 19 cannot parse {}:\n{}", Name, Messages);
 }
 
 } // namespace amp

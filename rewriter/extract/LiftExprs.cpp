@@ -104,6 +104,15 @@ const clang::Expr *unwrap(const clang::Expr &E) {
   return nullptr;
 }
 
+/// In C++, Clang gives `(void *)p` an implicit cast that does all the work.
+const clang::Expr *operandOf(const clang::CastExpr &Cast) {
+  const auto *Inner = dyn_cast<clang::ImplicitCastExpr>(Cast.getSubExpr());
+  return Inner && Inner->isPartOfExplicitCast() &&
+                 Inner->getCastKind() == clang::CK_BitCast
+             ? Inner->getSubExpr()
+             : Cast.getSubExpr();
+}
+
 /// Nodes that stand for no text of their own.
 bool isUnwritten(const clang::Expr &E) {
   return isa<clang::ImplicitCastExpr, clang::ImplicitValueInitExpr,
@@ -252,7 +261,7 @@ void Lifter::liftParts(Expr &Node, const clang::Expr &E, bool AsValue) {
     As(IsTest    ? ExprKind::Unary
        : IsPlain ? ExprKind::Cast
                  : ExprKind::Opaque,
-       Cast->getSubExpr());
+       operandOf(*Cast));
     if (const auto *Explicit = dyn_cast<clang::ExplicitCastExpr>(Cast))
       if (IsPlain)
         liftWrittenType(Node, Explicit->getTypeInfoAsWritten());

@@ -1,4 +1,5 @@
 #include "amp/analysis/Audit.h"
+#include "amp/model/Lookup.h"
 
 namespace amp {
 namespace {
@@ -38,12 +39,13 @@ std::map<Key, Found> formatsOf(const Program &P,
         int64_t(Text.size()) - (Where.End - Where.Begin);
 
   // What a rewrite moves or drops is no longer where it was.
-  std::set<Span> Replaced;
+  std::multimap<Span, Span> Edited;
   for (const Edit &Each : Edits)
-    if (llvm::any_of(P.Rewrites, [&](const Rewrite &Made) {
-          return Made.Where.contains(Each.Where);
-        }))
-      Replaced.insert(Each.Where);
+    Edited.emplace(Each.Where, Each.Where);
+  std::set<Span> Replaced;
+  for (const Rewrite &Made : P.Rewrites)
+    for (const Span &Each : within(Edited, Made.Where))
+      Replaced.insert(Each);
   auto IsReplaced = [&](const Span &Where) {
     auto Next = Replaced.upper_bound({Where.File, Where.Begin, UINT32_MAX});
     return Next != Replaced.begin() && (--Next)->File == Where.File &&

@@ -29,9 +29,7 @@ bool FixedValues::isFixed(Id<Decl> Integer) {
                    }) ||
       (D.Kind == DeclKind::Parameter &&
        (P.Functions[D.Owner].Class || P.Functions[D.Owner].IsExported ||
-        llvm::any_of(P.Exprs, [&](const Expr &E) {
-          return E.Kind == ExprKind::FunctionName && E.Callee == D.Owner;
-        })));
+        Links.IsAddressTaken[D.Owner]));
   return Known->second =
              !IsReachable && !Links.Stores[Integer].empty() &&
              llvm::all_of(Links.Stores[Integer], [&](Id<Expr> Node) {

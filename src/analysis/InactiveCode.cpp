@@ -2,6 +2,7 @@
 // configuration. Numbers convert, so only memory that it can point at matters.
 // That may change only through a typedef or macro that the hidden code sees.
 #include "Constraints.h"
+#include "amp/model/Lookup.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringSet.h>
@@ -86,9 +87,19 @@ void constrainInactiveCode(Constraints &Graph) {
         F.Does == Role::Math || F.Does == Role::Release)
       Known.insert(lastNameOf(F.Name));
 
+  if (P.Inactive.empty())
+    return;
+  ByLastName Decls(P.Decls);
+  ByLastName Functions(P.Functions);
   for (const InactiveRegion &Region : P.Inactive) {
+    std::set<Id<Decl>> Alike = Decls.among(Region.Names);
+    for (Id<Function> Each : Functions.among(Region.Names)) {
+      const Function &F = P.Functions[Each];
+      Alike.insert(F.Result);
+      Alike.insert(F.Parameters.begin(), F.Parameters.end());
+    }
     std::vector<Id<Decl>> Named;
-    llvm::copy_if(P.Decls.ids(), std::back_inserter(Named), [&](Id<Decl> Each) {
+    llvm::copy_if(Alike, std::back_inserter(Named), [&](Id<Decl> Each) {
       return P.Decls[Each].Ty.holdsReals() &&
              isVisible(P, P.Decls[Each], Region) &&
              isNamedIn(P, P.Decls[Each], Region);

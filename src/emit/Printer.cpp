@@ -2,6 +2,7 @@
 #include "Headers.h"
 #include "Splice.h"
 #include "amp/emit/Excerpts.h"
+#include "amp/model/Lookup.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
@@ -143,18 +144,21 @@ Error mergeCopies(Program &P) {
       Families[Original.Index].push_back(Each);
   std::map<Id<Function>, Id<Expr>> Callers;
   for (Id<Expr> Node : P.Exprs.ids())
-    Callers[P.Exprs[Node].Callee] = Node;
+    if (P.Exprs[Node].Callee)
+      Callers[P.Exprs[Node].Callee] = Node;
 
-  EditsByCopy Edits = AMP_TRY(editsOfNodes(P));
+  std::map<uint32_t, std::multimap<Span, Edit>> Edits;
+  for (const auto &[Copy, Own] : AMP_TRY(editsOfNodes(P)))
+    for (const Edit &Each : Own)
+      Edits[Copy].emplace(Each.Where, Each);
   std::map<uint32_t, uint32_t> Merged;
   for (const auto &[Index, Copies] : llvm::reverse(Families)) {
     const Function &Original = P.Functions[{Index}];
     auto Within = [&](uint32_t Copy) {
       std::set<Edit> Own;
-      for (const Edit &Each : Edits[Copy])
-        for (const Declaration &Text : Original.Declarations)
-          if (Text.Extent.contains(Each.Where))
-            Own.insert(Each);
+      for (const Declaration &Text : Original.Declarations)
+        for (const Edit &Each : within(Edits[Copy], Text.Extent))
+          Own.insert(Each);
       return Own;
     };
     std::map<std::set<Edit>, uint32_t> Variants = {{Within(0), 0}};
@@ -171,7 +175,8 @@ Error mergeCopies(Program &P) {
       Expr &Call = P.Exprs[Callers.at(Each)];
       Call.Text = lastNameOf(Copy.Name);
       auto [File, Begin, End, Caller] = Call.Token;
-      Edits[Caller].push_back({{File, Begin, End}, Call.Text});
+      Span Name{File, Begin, End};
+      Edits[Caller].emplace(Name, Edit{Name, Call.Text});
     }
   }
   renumberCopies(P, Merged);
@@ -212,14 +217,15 @@ Expected<std::vector<Edit>> editsFor(const Program &After) {
 
 Expected<SourceTexts> applyEdits(const Program &P, llvm::ArrayRef<Edit> Edits) {
   SourceTexts Edited;
+  std::map<Id<SourceFile>, std::vector<Edit>> ByFile;
   for (const Edit &Each : Edits)
-    if (!Each.Where)
+    if (Each.Where)
+      ByFile[Each.Where.File].push_back(Each);
+    else
       Edited[Each.Creates] = Each.Text;
-    else if (const SourceFile &File = P.Files[Each.Where.File];
-             !Edited.contains(File.Name))
-      Edited[File.Name] = AMP_TRY(textAfter(
-          P, {Each.Where.File, 0, static_cast<uint32_t>(File.Text.size())},
-          Edits));
+  for (const auto &[File, Own] : ByFile)
+    Edited[P.Files[File].Name] = AMP_TRY(textAfter(
+        P, {File, 0, static_cast<uint32_t>(P.Files[File].Text.size())}, Own));
   return Edited;
 }
 

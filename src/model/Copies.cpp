@@ -1,4 +1,5 @@
 #include "amp/model/Copies.h"
+#include "amp/model/Lookup.h"
 #include "amp/model/Uses.h"
 
 namespace amp {
@@ -55,18 +56,18 @@ std::set<Id<Function>> findCopyable(const Program &P, const Uses &Links) {
     if (E.Whole && P.Frozen.contains(E.Whole))
       Found.erase(E.Owner);
   }
+  // A static or a local class would be doubled.
+  std::multimap<Span, const Decl *> Lasting;
   for (const Decl &D : P.Decls)
     if (D.Kind != DeclKind::Local && D.Kind != DeclKind::Result && D.Where)
-      std::erase_if(Found, [&](Id<Function> Each) {
-        return (D.Kind != DeclKind::Parameter || D.Owner != Each) &&
-               P.Functions[Each].Definitions[0].Extent.contains(D.Where);
-      });
+      Lasting.emplace(D.Where, &D);
   std::erase_if(Found, [&](Id<Function> Each) {
-    std::vector<Id<Function>> Callees;
-    for (Id<Expr> Node : Links.Nodes[Each])
-      if (P.Exprs[Node].Callee)
-        Callees.push_back(P.Exprs[Node].Callee);
-    return reachableFrom(P, Links, Callees).contains(Each);
+    return llvm::any_of(
+               within(Lasting, P.Functions[Each].Definitions[0].Extent),
+               [&](const Decl *D) {
+                 return D->Kind != DeclKind::Parameter || D->Owner != Each;
+               }) ||
+           reachableFrom(P, Links, Links.Callees[Each]).contains(Each);
   });
   return Found;
 }
@@ -79,16 +80,29 @@ template <typename T> struct Renaming : std::map<Id<T>, Id<T>> {
   }
 };
 
+/// Of the functions as they were before any was copied.
+struct Parts {
+  explicit Parts(const Program &P) : Declared(P.Functions) {
+    for (Id<Spelling> Each : P.Spellings.ids())
+      if (!P.Spellings[Each].Where.Copy)
+        Spelled.emplace(P.Spellings[Each].Where, Each);
+    for (Id<Decl> Each : P.Decls.ids())
+      if (P.Decls[Each].Owner)
+        Declared[P.Decls[Each].Owner].push_back(Each);
+  }
+
+  std::multimap<Span, Id<Spelling>> Spelled;
+  Table<Function, std::vector<Id<Decl>>> Declared;
+};
+
 class Copier {
 public:
-  Copier(Program &P, const Uses &Links, Id<Function> Original)
-      : P(P), Links(Links), Original(Original), F(P.Functions[Original]) {
-    for (Id<Spelling> Each : P.Spellings.ids())
-      if (!P.Spellings[Each].Where.Copy && isWithin(F, P.Spellings[Each].Where))
-        Spelled.push_back(Each);
-    for (Id<Decl> Each : P.Decls.ids())
-      if (P.Decls[Each].Owner == Original)
-        Declared.push_back(Each);
+  Copier(Program &P, const Uses &Links, const Parts &All, Id<Function> Original)
+      : P(P), Links(Links), Original(Original), F(P.Functions[Original]),
+        Declared(All.Declared[Original]) {
+    for (const Declaration &Text : F.Declarations)
+      for (Id<Spelling> Each : within(All.Spelled, Text.Extent))
+        Spelled.insert(Each);
   }
 
   /// Gives the call a copy of its own. Gives the calls within that.
@@ -105,8 +119,8 @@ private:
   const Uses &Links;
   Id<Function> Original, Copy;
   const Function &F;
-  std::vector<Id<Spelling>> Spelled;
-  std::vector<Id<Decl>> Declared;
+  const std::vector<Id<Decl>> &Declared;
+  std::set<Id<Spelling>> Spelled;
   Renaming<Decl> Decls;
   Renaming<Expr> Exprs;
 };
@@ -180,6 +194,7 @@ Program withCopiedHelpers(Program P) {
   std::multimap<size_t, Id<Function>, std::greater<>> CallersFirst;
   for (Id<Function> Each : Copyable)
     CallersFirst.emplace(reachableFrom(P, Links, {Each}).size(), Each);
+  const Parts All(P);
   size_t Room = MostAddedNodes;
   for (Id<Function> Each : llvm::make_second_range(CallersFirst)) {
     const std::vector<Id<Expr>> &Own = Calls[Each];
@@ -187,7 +202,7 @@ Program withCopiedHelpers(Program P) {
     if (Own.size() < 2 || Own.size() > MostCalls || Size > Room)
       continue;
     Room -= Size;
-    Copier Maker(P, Links, Each);
+    Copier Maker(P, Links, All, Each);
     for (Id<Expr> Call : llvm::drop_begin(Own))
       for (Id<Expr> Inner : Maker.copyFor(Call))
         Calls[P.Exprs[Inner].Callee].push_back(Inner);

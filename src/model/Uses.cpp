@@ -3,7 +3,8 @@
 namespace amp {
 
 Uses::Uses(const Program &P)
-    : Parent(P.Exprs), Stores(P.Decls), Mentions(P.Decls), Nodes(P.Functions) {
+    : Parent(P.Exprs), Stores(P.Decls), Mentions(P.Decls), Nodes(P.Functions),
+      Callees(P.Functions), IsAddressTaken(P.Functions) {
   for (Id<Expr> Node : P.Exprs.ids()) {
     const Expr &E = P.Exprs[Node];
     for (Id<Expr> Operand : E.Operands)
@@ -16,6 +17,17 @@ Uses::Uses(const Program &P)
     else if (E.Kind == ExprKind::Assign)
       if (Id<Decl> Target = P.Exprs[E.Operands[0]].Referenced)
         Stores[Target].push_back(Node);
+    if (E.Owner && E.Callee)
+      Callees[E.Owner].push_back(E.Callee);
+    if (E.Kind == ExprKind::FunctionName) {
+      IsAddressTaken[E.Callee] = true;
+      if (E.Ty.Signature)
+        Callees[E.Ty.Signature].push_back(E.Callee);
+    }
+  }
+  for (Id<Function> Each : P.Functions.ids()) {
+    llvm::sort(Callees[Each]);
+    Callees[Each].erase(llvm::unique(Callees[Each]), Callees[Each].end());
   }
 }
 
@@ -72,17 +84,8 @@ std::set<Id<Function>> reachableFrom(const Program &P, const Uses &Links,
     Entries.pop_back();
     if (!Reached.insert(Next).second)
       continue;
-    for (Id<Expr> Node : Links.Nodes[Next])
-      if (Id<Function> Callee = P.Exprs[Node].Callee)
-        Entries.push_back(Callee);
-    // A call through a pointer may reach any function that has its address
-    // taken.
-    const Function &Called = P.Functions[Next];
-    if (Called.IsSignature)
-      for (const Expr &E : P.Exprs)
-        if (E.Kind == ExprKind::FunctionName && E.Ty.Signature == Next)
-          Entries.push_back(E.Callee);
-    llvm::append_range(Entries, Called.Overriders);
+    llvm::append_range(Entries, Links.Callees[Next]);
+    llvm::append_range(Entries, P.Functions[Next].Overriders);
   }
   return Reached;
 }

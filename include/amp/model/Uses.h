@@ -17,6 +17,10 @@ struct Uses {
   Table<Decl, std::vector<Id<Expr>>> Mentions;
   /// The nodes in each function's definitions.
   Table<Function, std::vector<Id<Expr>>> Nodes;
+  /// What it calls or names. A signature leads to each
+  /// function of its type whose address is taken.
+  Table<Function, std::vector<Id<Function>>> Callees;
+  Table<Function, bool> IsAddressTaken;
 };
 
 /// The value that a Bind or an Assign stores or combines; none for `++x`.

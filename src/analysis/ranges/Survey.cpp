@@ -1,4 +1,5 @@
 #include "Survey.h"
+#include "amp/model/Lookup.h"
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Regex.h>
@@ -34,8 +35,7 @@ public:
     findBodies();
     findCallers();
     findHiddenJumps();
-    for (const InactiveRegion &Region : P.Inactive)
-      readInactive(Region);
+    readInactive();
     findConfigured();
     for (Id<Expr> Node : P.Exprs.ids())
       if (Id<Decl> Target = variableStoredBy(P, P.Exprs[Node]))
@@ -56,7 +56,8 @@ private:
   void readDirective(Id<Stmt> Directive);
   void findCallers();
   void findHiddenJumps();
-  void readInactive(const InactiveRegion &Region);
+  void readInactive();
+  void exposeNamesIn(const InactiveRegion &Region);
   void findConfigured();
   bool isOrdered(Id<Expr> Store, Id<Decl> Target) const;
 
@@ -68,6 +69,9 @@ private:
   /// Their statements do not show all the ways that control can take.
   std::set<Id<Function>> Unstructured;
   llvm::StringSet<> Redefined;
+  ByLastName<Function> Functions{P.Functions};
+  ByLastName<Decl> Decls{P.Decls};
+  ByLastName<Record> Records{P.Records};
 };
 
 void Surveyor::own(Id<Stmt> Root, Id<Function> Owner) {
@@ -167,41 +171,49 @@ void Surveyor::findHiddenJumps() {
   }
 }
 
-void Surveyor::readInactive(const InactiveRegion &Region) {
-  for (StringRef Macro : macrosDefinedIn(P.textOf(Region.Where)))
-    Redefined.insert(Macro);
+void Surveyor::exposeNamesIn(const InactiveRegion &Region) {
   auto IsVisible = [&](const Span &Where) {
     return Where &&
            (Where.File == Region.Where.File || !P.Files[Where.File].IsUnit);
   };
-  auto IsNamed = [&](const std::string &Name) {
-    return Region.Names.contains(lastNameOf(Name));
-  };
-  bool Branches = llvm::any_of(
-      llvm::split("if else for while do goto switch case break continue", ' '),
-      [&](StringRef Word) { return IsNamed(Word.str()); });
-  for (Id<Function> Each : P.Functions.ids()) {
-    const Function &F = P.Functions[Each];
-    if (Branches && isWithin(F, Region.Where))
-      Unstructured.insert(Each);
-    if (IsNamed(F.Name) &&
-        (F.IsExternal || IsVisible(P.Decls[F.Result].Where))) {
+  for (Id<Function> Each : Functions.among(Region.Names))
+    if (const Function &F = P.Functions[Each];
+        F.IsExternal || IsVisible(P.Decls[F.Result].Where)) {
       Found.Open.insert(Each);
       Found.Exposed.insert(F.Result);
     }
-    if (IsNamed("return") && isWithin(F, Region.Where))
-      Found.Exposed.insert(F.Result);
-  }
-  for (Id<Decl> Each : P.Decls.ids()) {
-    const Decl &D = P.Decls[Each];
-    if (IsNamed(D.Name) &&
-        (D.Owner ? isWithin(P.Functions[D.Owner], Region.Where)
-                 : D.IsExternal || IsVisible(D.Where)))
+  for (Id<Decl> Each : Decls.among(Region.Names))
+    if (const Decl &D = P.Decls[Each];
+        D.Owner ? isWithin(P.Functions[D.Owner], Region.Where)
+                : D.IsExternal || IsVisible(D.Where))
       Found.Exposed.insert(Each);
+  for (Id<Record> Each : Records.among(Region.Names))
+    Found.Exposed.insert(P.Records[Each].Fields.begin(),
+                         P.Records[Each].Fields.end());
+}
+
+void Surveyor::readInactive() {
+  std::multimap<Span, const InactiveRegion *> ByPlace;
+  for (const InactiveRegion &Region : P.Inactive) {
+    for (StringRef Macro : macrosDefinedIn(P.textOf(Region.Where)))
+      Redefined.insert(Macro);
+    exposeNamesIn(Region);
+    ByPlace.emplace(Region.Where, &Region);
   }
-  for (const Record &R : P.Records)
-    if (IsNamed(R.Name))
-      Found.Exposed.insert(R.Fields.begin(), R.Fields.end());
+  for (Id<Function> Each : P.Functions.ids())
+    for (const Definition &Body : P.Functions[Each].Definitions)
+      for (const InactiveRegion *Region : within(ByPlace, Body.Extent)) {
+        if (llvm::any_of(
+                llvm::split(
+                    "if else for while do goto switch case break continue",
+                    ' '),
+                [&](StringRef Word) {
+                  return Region->Names.contains(Word.str());
+                }))
+          Unstructured.insert(Each);
+        if (Region->Names.contains("return"))
+          Found.Exposed.insert(P.Functions[Each].Result);
+      }
 }
 
 void Surveyor::findConfigured() {

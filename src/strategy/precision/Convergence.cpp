@@ -123,10 +123,13 @@ void LoopReader::findThreshold(Id<Expr> Node, Threshold &Found,
 /// The groups that the loop writes and that flow into the test.
 std::set<Id<Group>> LoopReader::sliceOf(Id<Expr> Test) const {
   std::map<Id<Group>, std::vector<Id<Expr>>> Complex;
-  for (Id<Expr> Node : P.Exprs.ids())
-    if (Tied.OfExpr[Node] && isComplexArithmetic(P, P.Exprs[Node]) &&
-        isInLoop({Node}))
+  auto NoteComplex = [&](Id<Expr> Node) {
+    if (Tied.OfExpr[Node] && isComplexArithmetic(P, P.Exprs[Node]))
       Complex[Tied.OfExpr[Node]].push_back(Node);
+  };
+  llvm::for_each(Inside, NoteComplex);
+  for (Id<Function> Each : Reached)
+    llvm::for_each(Links.Nodes[Each], NoteComplex);
   std::set<Id<Group>> Visited, Written;
   for (std::vector<Id<Expr>> Pending = {Test}; !Pending.empty();) {
     Id<Expr> Value = Pending.back();

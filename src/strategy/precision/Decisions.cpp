@@ -43,20 +43,18 @@ Expected<Decisions> decide(const Program &P, const Groups &Tied,
                            const Choices &Chosen) {
   Subjects Named = subjectsOf(P, Tied);
   Decisions Made{Table<Group, Format>(Tied.All)};
+  std::set<std::string> KeptInFloat;
   for (const Choice &Each : Chosen) {
     SiteId Site = 0;
     if (Each.Action == Promote &&
         !llvm::StringRef(Each.Subject).getAsInteger(16, Site)) {
       Made.Promoted.insert(Site);
     } else if (Each.Action == KeepInFloat) {
+      KeptInFloat.insert(Each.Subject);
       // A plan may also know a lambda by its call operator.
-      llvm::StringRef Scope = Each.Subject;
-      std::string Lambda =
-          Scope.consume_back("operator()") ? Scope.str() + "lambda" : "";
-      for (Id<Function> Within : P.Functions.ids())
-        if (llvm::is_contained({Each.Subject, Lambda},
-                               P.Functions[Within].Name))
-          Made.KeptInFloat.insert(Within);
+      if (llvm::StringRef Scope = Each.Subject;
+          Scope.consume_back("operator()"))
+        KeptInFloat.insert(Scope.str() + "lambda");
     } else if (Each.Action == "float" || Each.Action == "double") {
       Format Real = Each.Action == "float" ? Format::Float : Format::Double;
       const std::set<Id<Group>> &Meant = Named[Each.Subject];
@@ -78,6 +76,9 @@ Expected<Decisions> decide(const Program &P, const Groups &Tied,
                   Each.Action, Each.Subject);
     }
   }
+  for (Id<Function> Within : P.Functions.ids())
+    if (KeptInFloat.contains(P.Functions[Within].Name))
+      Made.KeptInFloat.insert(Within);
   return Made;
 }
 

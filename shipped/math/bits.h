@@ -57,16 +57,22 @@ AMP_MATH_INLINE REAL amp_scaled_REAL(REAL x, REAL nearest) {
   return amp_as_REAL(amp_bits_REAL(x) + (amp_bits_REAL(nearest) << MANTISSA));
 }
 
-/* Splits x into 2^exponent (1 + result), with 1 + result near 1. */
+/* Splits x into 2^n (1 + result), with 1 + result near 1, and gives n in units
+   of `amp_unit_REAL`. Vector units long could not convert 64-bit integers. */
 AMP_MATH_INLINE REAL amp_split_REAL(REAL x, REAL *exponent) {
-  const WORD least = amp_bits_REAL((REAL)0.70710678118654752);
-  const WORD one = amp_bits_REAL(1);
-  const WORD moved = amp_bits_REAL(x) + (one - least);
-  *exponent =
-      amp_minus_REAL(amp_as_REAL(moved >> MANTISSA | amp_bits_REAL(SHIFT)),
-                     SHIFT + (REAL)(one >> MANTISSA));
-  return amp_minus_REAL(
-      amp_as_REAL((moved & (((WORD)1 << MANTISSA) - 1)) + least), 1);
+  const WORD whole =
+      (amp_bits_REAL(x) - amp_bits_REAL((REAL)0.70710678118654752)) &
+      ~(WORD)0 << MANTISSA;
+  *exponent = TOP == 31
+                  ? (REAL)(__INT32_TYPE__)whole
+                  : amp_minus_REAL(amp_as_REAL(whole >> MANTISSA ^
+                                               amp_bits_REAL(SHIFT + 2048)),
+                                   SHIFT + 2048);
+  return amp_minus_REAL(amp_as_REAL(amp_bits_REAL(x) - whole), 1);
+}
+
+AMP_MATH_INLINE REAL amp_unit_REAL(void) {
+  return TOP == 31 ? (REAL)1 / (1 << 23) : 1;
 }
 
 /* Of two sizes. Vector units long had no comparison of 64-bit integers. */
@@ -89,7 +95,11 @@ AMP_MATH_INLINE void amp_expect_size_REAL(REAL x, REAL limit, amp_misses *out) {
 AMP_MATH_INLINE void amp_expect_between_REAL(REAL x, REAL least, REAL limit,
                                              amp_misses *out) {
   const WORD bits = amp_bits_REAL(x);
-  out->in_REAL |= (bits - amp_bits_REAL(least)) | (amp_bits_REAL(limit) - bits);
+  const WORD above = bits - amp_bits_REAL(least), top = (WORD)1 << TOP;
+  const WORD width = amp_bits_REAL(limit) - amp_bits_REAL(least);
+  out->in_REAL |= TOP == 31 ? 0 - (WORD)((__INT32_TYPE__)(above + top) >
+                                         (__INT32_TYPE__)(width + top))
+                            : above | (amp_bits_REAL(limit) - bits);
 }
 
 /* x^n, for a constant n from 1 to 31. */

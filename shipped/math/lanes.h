@@ -18,19 +18,63 @@
     AMP_SIDE_BY_SIDE                                                           \
   for (int amp_lane = 0; amp_lane < AMP_LANES; amp_lane++, counter++)
 
-AMP_MATH_INLINE int amp_spans_apart(__UINTPTR_TYPE__ a, __UINTPTR_TYPE__ b,
-                                    __SIZE_TYPE__ size, __UINTPTR_TYPE__ c,
-                                    __UINTPTR_TYPE__ d,
-                                    __SIZE_TYPE__ other_size) {
+/* Whether a word has its top bit set. They fill a multiple of 32 bytes. */
+AMP_MATH_INLINE int amp_any_top_bit(const void *words, unsigned size,
+                                    __UINT64_TYPE__ tops) {
+  typedef __UINT64_TYPE__ part __attribute__((__vector_size__(32)));
+  part all = {0}, each;
+#pragma GCC unroll 4
+  for (unsigned at = 0; at < size; at += sizeof each) {
+    __builtin_memcpy(&each, (const char *)words + at, sizeof each);
+    all |= each;
+  }
+#if defined(__AVX__)
+  typedef float floats __attribute__((__vector_size__(32)));
+  return __builtin_ia32_movmskps256((floats)all) & (tops << 32 ? 0xff : 0xaa);
+#else
+  return ((all[0] | all[2]) | (all[1] | all[3])) & tops ? 1 : 0;
+#endif
+}
+
+typedef struct {
+  __UINT32_TYPE__ in_float[AMP_LANES];
+  __UINT64_TYPE__ in_double[AMP_LANES];
+} amp_lane_misses;
+
+AMP_MATH_INLINE void amp_set_aside(amp_misses *out, amp_lane_misses *lanes,
+                                   int lane) {
+  lanes->in_float[lane] = out->in_float, out->in_float = 0;
+  lanes->in_double[lane] = out->in_double, out->in_double = 0;
+}
+
+AMP_MATH_INLINE void amp_gather(amp_misses *out, const amp_lane_misses *lanes) {
+  if (amp_any_top_bit(lanes->in_float, sizeof lanes->in_float,
+                      0x8000000080000000u) |
+      amp_any_top_bit(lanes->in_double, sizeof lanes->in_double,
+                      0x8000000000000000u))
+    out->in_float = ~0u;
+}
+
+/* As AMP_EACH_LANE, for a statement that notes its misses in `out`. Each lane
+   keeps its own, since a compiler would join them by many shuffles. */
+#define AMP_EACH_CHECKED_LANE(counter, out)                                    \
+  for (amp_lane_misses amp_each, *amp_once = &amp_each; amp_once;              \
+       amp_once = 0, counter -= AMP_LANES, amp_gather(&(out), &amp_each))      \
+    AMP_SIDE_BY_SIDE                                                           \
+  for (int amp_lane = 0; amp_lane < AMP_LANES;                                 \
+       amp_set_aside(&(out), &amp_each, amp_lane++), counter++)
+
+AMP_MATH_INLINE int amp_apart(__UINTPTR_TYPE__ a, __UINTPTR_TYPE__ b,
+                              __SIZE_TYPE__ size, __UINTPTR_TYPE__ c,
+                              __UINTPTR_TYPE__ d, __SIZE_TYPE__ other_size) {
   return (a < b ? b : a) + size <= (c < d ? c : d) ||
          (c < d ? d : c) + other_size <= (a < b ? a : b);
 }
 
 /* Whether the elements from a to b share no byte with those from c to d. */
 #define AMP_APART(a, b, c, d)                                                  \
-  amp_spans_apart((__UINTPTR_TYPE__)(&(a)), (__UINTPTR_TYPE__)(&(b)),          \
-                  sizeof(a), (__UINTPTR_TYPE__)(&(c)),                         \
-                  (__UINTPTR_TYPE__)(&(d)), sizeof(c))
+  amp_apart((__UINTPTR_TYPE__)(&(a)), (__UINTPTR_TYPE__)(&(b)), sizeof(a),     \
+            (__UINTPTR_TYPE__)(&(c)), (__UINTPTR_TYPE__)(&(d)), sizeof(c))
 
 /* Lets gcc do at -O2 what it does at -O3: vectorise loops of any length, behind
    its own tests for overlap. It changes no result. Before gcc 12, the attribute

@@ -40,6 +40,9 @@ public:
   std::string eachLane() const {
     return fmt::format("AMP_EACH_LANE({})", Counter);
   }
+  std::string eachCheckedLane(std::string_view Misses) const {
+    return fmt::format("AMP_EACH_CHECKED_LANE({}, {})", Counter, Misses);
+  }
   /// One level further in.
   std::string nested(const std::string &Line) const {
     return Tab + shifted(Line, 1);

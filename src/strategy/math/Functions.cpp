@@ -142,7 +142,7 @@ std::string MathLibrary::text() const {
 
 Expected<std::string> generate(const std::vector<FunctionRequest> &Wanted) {
   MathLibrary Library;
-  Identifiers Used = {"AMP_EACH_LANE"};
+  Identifiers Used = {"AMP_EACH_LANE", "AMP_EACH_CHECKED_LANE"};
   for (const FunctionRequest &Each : Wanted) {
     FittedFunction Fitted = Library.add(Each);
     if (!(Fitted.Bound <= Each.Bound))

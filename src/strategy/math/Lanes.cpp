@@ -244,8 +244,9 @@ Expected<Change> LaneWriter::run(Fits Fitted, llvm::ArrayRef<Rewrite> InPlace) {
     AMP_CHECK(splitIntoLanes(Each));
 
   Fast.Block = Opening;
-  Fast.Block.push_back(Around.eachLane() +
-                       AMP_TRY(C.Excerpt.textOf(Around.Tail, Own)));
+  Fast.Block.push_back(
+      (Misses ? Around.eachCheckedLane("amp_out") : Around.eachLane()) +
+      AMP_TRY(C.Excerpt.textOf(Around.Tail, Own)));
   if ((Fast.Breaks = Misses)) {
     Fast.Block.push_back(std::string("if (amp_missed(amp_out))") +
                          (Undoing.empty() ? "" : " {"));

@@ -14,7 +14,7 @@ constexpr unsigned MostTerms = 26;
 /// the chain of steps that wait for each other, which limits a long series.
 size_t firstPairedTermOf(const Polynomial &Given) {
   size_t Count = Given.Coefficients.size();
-  return Count < 6 ? Count : 2 - Count % 2;
+  return Count < 7 ? Count : 2 - Count % 2;
 }
 
 struct Evaluated {

@@ -37,7 +37,7 @@ static volatile int misses;
   static void name(void) {                                                     \
     for (int i = 0; i < count; i += AMP_LANES) {                               \
       amp_misses out = {0, 0};                                                 \
-      AMP_EACH_LANE(i) statement;                                              \
+      AMP_EACH_CHECKED_LANE(i, out) statement;                                 \
       if (amp_missed(out))                                                     \
         misses = 1;                                                            \
     }                                                                          \

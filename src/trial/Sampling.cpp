@@ -2,8 +2,23 @@
 #include "../../trial-rt/Protocol.h"
 
 #include <llvm/DebugInfo/Symbolize/Symbolize.h>
+#include <llvm/Demangle/Demangle.h>
 
 namespace amp {
+namespace {
+
+/// `f` for `f<int>`, and for the parts that compilers split off: `f._omp_fn.0`.
+std::string sourceNameOf(const std::string &Compiled) {
+  std::string Name = Compiled.substr(0, Compiled.find_first_of("<."));
+  llvm::ItaniumPartialDemangler Parts;
+  if (!Name.starts_with("_Z") || Parts.partialDemangle(Name.c_str()))
+    return Name;
+  std::unique_ptr<char, decltype(&std::free)> Base(
+      Parts.getFunctionBaseName(nullptr, nullptr), std::free);
+  return Base ? Base.get() : Name;
+}
+
+} // namespace
 
 Expected<std::map<Whereabouts, size_t>> sampleRun(Workspace &Space,
                                                   const Build &Which,
@@ -34,7 +49,7 @@ Expected<std::map<Whereabouts, size_t>> sampleRun(Workspace &Space,
       for (uint32_t Depth = Frames->getNumberOfFrames(); Depth-- > 0;)
         if (const llvm::DILineInfo &Frame = Frames->getFrame(Depth);
             Frame && !Frame.FileName.starts_with("/usr/"))
-          At = {Frame.FunctionName.substr(0, Frame.FunctionName.find('<'))};
+          At = {sourceNameOf(Frame.FunctionName)};
     ++Ticks[At];
   }
   return Ticks;

@@ -106,6 +106,10 @@ Id<Stmt> Lifter::liftRangeLoop(const clang::CXXForRangeStmt &S) {
         typeOf(Variable.getInit()->IgnoreUnlessSpelledInSource()->getType());
     // No text holds the element, so no cast can stand between the two.
     Element.IsPlace = true;
+    // A container that has `data` keeps its elements side by side.
+    if (const auto *Class = S.getRangeInit()->getType()->getAsCXXRecordDecl();
+        Class && !Class->lookup(&Context.Idents.get("data")).empty())
+      Element.Text = "data";
   }
   Id<Expr> Next = add({.Kind = ExprKind::Bind,
                        .Ty = P.Decls[Declared].Ty,

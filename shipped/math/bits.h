@@ -40,15 +40,27 @@ AMP_MATH_INLINE REAL amp_minus_REAL(REAL a, REAL b) {
   return amp_settled_REAL(amp_settled_REAL(a) - amp_settled_REAL(b));
 }
 
+/* For a constant b. An addition leaves the multipliers to the series. */
+AMP_MATH_INLINE REAL amp_times_plus_REAL(REAL a, REAL b, REAL c) {
+  return amp_size_REAL(b) == amp_bits_REAL(1) ? amp_minus_REAL(c, -b * a)
+                                              : amp_mad_REAL(a, b, c);
+}
+
+/* For a size that is not negative. */
+AMP_MATH_INLINE REAL amp_with_sign_REAL(REAL size, REAL of) {
+  return amp_as_REAL(amp_bits_REAL(size) |
+                     (amp_bits_REAL(of) & (WORD)1 << TOP));
+}
+
 /* The integer nearest to x * y, in the low bits of a large number. */
 AMP_MATH_INLINE REAL amp_nearest_REAL(REAL x, REAL y) {
-  return amp_mad_REAL(x, y, SHIFT);
+  return amp_times_plus_REAL(x, y, SHIFT);
 }
 
 /* x less that integer times high + low. */
 AMP_MATH_INLINE REAL amp_rest_REAL(REAL x, REAL nearest, REAL high, REAL low) {
   const REAL k = amp_minus_REAL(nearest, SHIFT);
-  const REAL rest = amp_settled_REAL(amp_mad_REAL(k, -high, x));
+  const REAL rest = amp_settled_REAL(amp_times_plus_REAL(k, -high, x));
   return low > 0 ? amp_settled_REAL(amp_mad_REAL(k, -low, rest)) : rest;
 }
 
@@ -80,6 +92,11 @@ AMP_MATH_INLINE WORD amp_lesser_REAL(WORD a, WORD b) {
   const __INT32_TYPE__ c = (__INT32_TYPE__)a, d = (__INT32_TYPE__)b;
   return TOP == 31 ? (WORD)(c < d ? c : d)
                    : b + ((a - b) & amp_mask_REAL(a - b));
+}
+
+AMP_MATH_INLINE WORD amp_greater_REAL(WORD a, WORD b) {
+  const __INT32_TYPE__ c = (__INT32_TYPE__)a, d = (__INT32_TYPE__)b;
+  return TOP == 31 ? (WORD)(c < d ? d : c) : a ^ b ^ amp_lesser_REAL(a, b);
 }
 
 /* |x|, or the limit if that is less. */
@@ -143,6 +160,14 @@ AMP_MATH_INLINE REAL amp_total_REAL(const REAL *lanes) {
 AMP_MATH_INLINE void amp_fill_REAL(REAL *lanes, REAL x) {
   for (int i = 0; i < 16; i++)
     lanes[i] = x;
+}
+
+/* A NaN among the lanes is a miss. */
+AMP_MATH_INLINE void amp_expect_numbers_REAL(const REAL *lanes,
+                                             amp_misses *out) {
+  for (int i = 0; i < 16; i++)
+    amp_expect_size_REAL(lanes[i], amp_as_REAL(amp_bits_REAL(LARGEST) + 1),
+                         out);
 }
 
 AMP_MATH_INLINE REAL amp_least_REAL(const REAL *lanes) {

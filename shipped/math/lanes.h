@@ -2,6 +2,9 @@
 
 #define AMP_LANES 16
 
+/* The trips that an OpenMP thread takes at a time. */
+#define AMP_CHUNK 256
+
 /* Runs the statement after it for the next AMP_LANES values of the counter,
    side by side, and leaves the counter as it was. Unrolling first would keep
    either compiler from vectorising. */
@@ -39,42 +42,83 @@ AMP_MATH_INLINE int amp_any_top_bit(const void *words, unsigned size,
 typedef struct {
   __UINT32_TYPE__ in_float[AMP_LANES];
   __UINT64_TYPE__ in_double[AMP_LANES];
-} amp_lane_misses;
+  /* Known when it is compiled, so that an unused half costs nothing. */
+  int has_floats, has_doubles;
+} amp_misses_by_lane;
 
-AMP_MATH_INLINE void amp_set_aside(amp_misses *out, amp_lane_misses *lanes,
+AMP_MATH_INLINE void amp_set_aside(amp_misses *out, amp_misses_by_lane *lanes,
                                    int lane) {
-  lanes->in_float[lane] = out->in_float, out->in_float = 0;
-  lanes->in_double[lane] = out->in_double, out->in_double = 0;
+  const amp_misses own = *out;
+  lanes->has_floats |= !__builtin_constant_p(own.in_float) || own.in_float;
+  lanes->has_doubles |= !__builtin_constant_p(own.in_double) || own.in_double;
+  lanes->in_float[lane] = own.in_float, out->in_float = 0;
+  lanes->in_double[lane] = own.in_double, out->in_double = 0;
 }
 
-AMP_MATH_INLINE void amp_gather(amp_misses *out, const amp_lane_misses *lanes) {
-  if (amp_any_top_bit(lanes->in_float, sizeof lanes->in_float,
-                      0x8000000080000000u) |
-      amp_any_top_bit(lanes->in_double, sizeof lanes->in_double,
-                      0x8000000000000000u))
+AMP_MATH_INLINE void amp_gather(amp_misses *out,
+                                const amp_misses_by_lane *lanes) {
+  if ((lanes->has_floats &&
+       amp_any_top_bit(lanes->in_float, sizeof lanes->in_float,
+                       0x8000000080000000u)) ||
+      (lanes->has_doubles &&
+       amp_any_top_bit(lanes->in_double, sizeof lanes->in_double,
+                       0x8000000000000000u)))
     out->in_float = ~0u;
 }
 
 /* As AMP_EACH_LANE, for a statement that notes its misses in `out`. Each lane
    keeps its own, since a compiler would join them by many shuffles. */
 #define AMP_EACH_CHECKED_LANE(counter, out)                                    \
-  for (amp_lane_misses amp_each, *amp_once = &amp_each; amp_once;              \
+  for (amp_misses_by_lane amp_each,                                            \
+       *amp_once =                                                             \
+           (amp_each.has_floats = amp_each.has_doubles = 0, &amp_each);        \
+       amp_once;                                                               \
        amp_once = 0, counter -= AMP_LANES, amp_gather(&(out), &amp_each))      \
     AMP_SIDE_BY_SIDE                                                           \
   for (int amp_lane = 0; amp_lane < AMP_LANES;                                 \
        amp_set_aside(&(out), &amp_each, amp_lane++), counter++)
 
-AMP_MATH_INLINE int amp_apart(__UINTPTR_TYPE__ a, __UINTPTR_TYPE__ b,
-                              __SIZE_TYPE__ size, __UINTPTR_TYPE__ c,
-                              __UINTPTR_TYPE__ d, __SIZE_TYPE__ other_size) {
-  return (a < b ? b : a) + size <= (c < d ? c : d) ||
-         (c < d ? d : c) + other_size <= (a < b ? a : b);
+typedef struct {
+  __UINTPTR_TYPE__ begin, end;
+} amp_bytes;
+
+AMP_MATH_INLINE amp_bytes amp_bytes_of(__UINTPTR_TYPE__ a, __UINTPTR_TYPE__ b,
+                                       __SIZE_TYPE__ size) {
+  const amp_bytes all = {a < b ? a : b, (a < b ? b : a) + size};
+  return all;
+}
+
+/* Those of the elements from a to b. */
+#define AMP_BYTES(a, b)                                                        \
+  amp_bytes_of((__UINTPTR_TYPE__)(&(a)), (__UINTPTR_TYPE__)(&(b)), sizeof(a))
+
+AMP_MATH_INLINE int amp_share_none(amp_bytes a, amp_bytes b) {
+  return a.end <= b.begin || b.end <= a.begin;
 }
 
 /* Whether the elements from a to b share no byte with those from c to d. */
-#define AMP_APART(a, b, c, d)                                                  \
-  amp_apart((__UINTPTR_TYPE__)(&(a)), (__UINTPTR_TYPE__)(&(b)), sizeof(a),     \
-            (__UINTPTR_TYPE__)(&(c)), (__UINTPTR_TYPE__)(&(d)), sizeof(c))
+#define AMP_APART(a, b, c, d) amp_share_none(AMP_BYTES(a, b), AMP_BYTES(c, d))
+
+AMP_MATH_INLINE int amp_cover(amp_bytes *hull, amp_bytes more) {
+  if (!hull->end || more.begin < hull->begin)
+    hull->begin = more.begin;
+  if (more.end > hull->end)
+    hull->end = more.end;
+  return 1;
+}
+
+/* Widens a hull to the elements from a to b. It is always true. */
+#define AMP_COVER(hull, a, b) amp_cover(&(hull), AMP_BYTES(a, b))
+
+/* Whether the hulls that are written, which come first, meet no other. */
+AMP_MATH_INLINE int amp_are_apart(const amp_bytes *hulls, int written,
+                                  int count) {
+  for (int i = 0; i < written; i++)
+    for (int j = i + 1; j < count; j++)
+      if (!amp_share_none(hulls[i], hulls[j]))
+        return 0;
+  return 1;
+}
 
 /* Lets gcc do at -O2 what it does at -O3: vectorise loops of any length, behind
    its own tests for overlap. It changes no result. Before gcc 12, the attribute

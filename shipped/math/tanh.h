@@ -1,7 +1,7 @@
-#include "exp2m1.h"
+#include "rise.h"
 
 AMP_MATH_INLINE REAL NAME_lane(REAL x, amp_misses *out) {
-  const REAL m = NAME_exp2m1(amp_at_most_REAL(x, LIMIT) * -INVERSE);
+  const REAL m = NAME_rise(amp_at_most_REAL(x, LIMIT) * -INVERSE);
   amp_expect_size_REAL(x, LARGEST, out);
-  return __builtin_copysignSUFFIX(m / (2 + m), x);
+  return amp_with_sign_REAL(m / (2 - m), x);
 }

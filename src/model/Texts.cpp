@@ -12,21 +12,6 @@ llvm::ArrayRef<uint32_t> laterLinesOf(const Program &P, const Span &Where) {
       .take_while([&](uint32_t Start) { return Start < Where.End; });
 }
 
-bool bindsToLoop(StringRef Line) {
-  Line = Line.ltrim();
-  if (!Line.consume_front("#") ||
-      !(Line = Line.ltrim()).consume_front("pragma"))
-    return false;
-  auto [First, Rest] = llvm::getToken(Line);
-  StringRef Second = llvm::getToken(Rest).first;
-  if (First == "omp" || First == "acc")
-    return !llvm::is_contained(
-        {"barrier", "taskwait", "flush", "section", "wait", "update"}, Second);
-  return (First == "GCC" && Second != "diagnostic") ||
-         (First == "clang" && Second == "loop") || First.contains("unroll") ||
-         llvm::is_contained({"ivdep", "simd", "vector"}, First);
-}
-
 /// Moves up over the pragmas that stand right above a statement.
 uint32_t beginWithPragmas(const Program &P, Span Where) {
   const SourceFile &File = P.Files[Where.File];
@@ -50,6 +35,21 @@ uint32_t beginWithPragmas(const Program &P, Span Where) {
 }
 
 } // namespace
+
+bool bindsToLoop(StringRef Line) {
+  Line = Line.ltrim();
+  if (!Line.consume_front("#") ||
+      !(Line = Line.ltrim()).consume_front("pragma"))
+    return false;
+  auto [First, Rest] = llvm::getToken(Line);
+  StringRef Second = llvm::getToken(Rest).first;
+  if (First == "omp" || First == "acc")
+    return !llvm::is_contained(
+        {"barrier", "taskwait", "flush", "section", "wait", "update"}, Second);
+  return (First == "GCC" && Second != "diagnostic") ||
+         (First == "clang" && Second == "loop") || First.contains("unroll") ||
+         llvm::is_contained({"ivdep", "simd", "vector"}, First);
+}
 
 Texts::Texts(const Program &P) : P(P) {
   for (Id<Expr> Node : P.Exprs.ids())

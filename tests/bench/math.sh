@@ -13,12 +13,16 @@ fits=(exp:-20:20 exp2:-20:20 exp10:-6:6 log:1e-3:1e3 log2:1e-3:1e3 log10:1e-3:1e
   pow:0.01:100:0.5:3 sin:-6.3:6.3 cos:-6.3:6.3 sincos:-6.3:6.3 tanh:-8:8
   atan2:-100:100:-100:100 erf:-4:4 sqrt:1e-3:1e3 rsqrt:1e-3:1e3)
 printf 'ROW(%s)\n' "${fits[@]//:/, }" >"$out/rows.h"
+widths=(-mno-avx512f)
+grep -q avx512f /proc/cpuinfo && widths+=(-mprefer-vector-width=512)
 for type in float double; do
   build/amp-rewrite generate math --type $type --tolerance 1e-5 "${fits[@]/#/--fit=}" >"$out/amp_math.h"
-  "${CC:-gcc}" -O3 -march=native -mno-avx512f -DREAL_IS_FLOAT="$([[ $type == float ]] && echo 1 || echo 0)" \
-    -I"$out" tests/bench/programs/math-functions.c -lsleef -lmvec -lm -o "$out/functions"
-  echo "Functions in $type, at 1e-5"
-  "$out/functions"
+  for width in "${widths[@]}"; do
+    "${CC:-gcc}" -O3 -march=native "$width" -DREAL_IS_FLOAT="$([[ $type == float ]] && echo 1 || echo 0)" \
+      -I"$out" tests/bench/programs/math-functions.c -lsleef -lmvec -lm -o "$out/functions"
+    echo "Functions in $type, at 1e-5, with $width"
+    "$out/functions"
+  done
 done
 
 # tuned NAME DIR OPTION...

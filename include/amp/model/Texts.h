@@ -28,6 +28,9 @@ private:
   std::multimap<Span, Id<Stmt>> Stmts;
 };
 
+/// Whether the line is a `#pragma` that applies to the statement after it.
+bool bindsToLoop(llvm::StringRef Line);
+
 /// All the text of a statement: with the `#pragma` lines that bind to it, and
 /// its last semicolon. Empty if that is out of reach.
 Span extentOf(const Program &P, Id<Stmt> Node);

@@ -3,7 +3,7 @@
 //   log(1 + x)      ->  log1p(x)       sqrt(a * a + b * b)  ->  hypot(a, b)
 //   exp(x) - 1      ->  expm1(x)       a * b - c            ->  fma(a, b, -c)
 //   sum += x        ->  sum = amp_compensated_double(sum, x, &amp_sum_lost)
-#include "Frame.h"
+#include "Pragmas.h"
 #include "Rewrites.h"
 #include "amp/analysis/Ranges.h"
 

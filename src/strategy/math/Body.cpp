@@ -20,6 +20,24 @@ void join(Paths &Into, const Paths &Other) {
   }
 }
 
+/// Of a local struct whose fields are only ever read and assigned by name.
+bool isPrivateField(const Code &C, Id<Expr> Field) {
+  const Program &P = C.P;
+  if (P.Exprs[Field].Kind != ExprKind::Member)
+    return false;
+  const Expr &Whole = P.Exprs[P.Exprs[Field].Operands[0]];
+  const Decl &D = P.Decls[Whole.Referenced];
+  return Whole.Kind == ExprKind::Variable && D.Kind == DeclKind::Local &&
+         D.Ty.Kind == TypeKind::Record && !D.IsReference &&
+         !P.Records[D.Ty.Struct].IsUnion &&
+         llvm::all_of(C.Links.Mentions[Whole.Referenced], [&](Id<Expr> Each) {
+           const Expr &User = P.Exprs[C.userOf(Each)];
+           return User.Kind == ExprKind::Member && User.Owner == D.Owner &&
+                  User.Ty.isReal() && !P.Decls[User.Referenced].IsReference &&
+                  (User.IsRead || User.IsWritten);
+         });
+}
+
 class Scanner {
 public:
   Scanner(const Code &C, Body &Found) : C(C), P(C.P), Found(Found) {}
@@ -34,6 +52,7 @@ private:
   Error scanCall(Id<Expr> Node);
   Error note(Id<Expr> Place, bool Reads, bool Writes);
   void define(Id<Decl> Variable, Id<Expr> Value);
+  void bindElement();
   bool isLinear(const Sum &Subscript) const;
   Access accessTo(Id<Term> Place) const;
 
@@ -281,28 +300,79 @@ Error Scanner::scan(Id<Stmt> Node) {
   }
 }
 
+void Scanner::bindElement() {
+  const Expr &Element = P.Exprs[Found.Element];
+  Id<Decl> Variable = P.Exprs[C.userOf(Found.Element)].Referenced;
+  Found.Counter = Found.Symbols.counter("", Terms::Offset);
+  Sum First =
+      Found.Symbols.intern({.Kind = TermKind::Data, .Ty = {TypeKind::Pointer}});
+  Id<Term> Place = Found.Symbols.intern({.Kind = TermKind::Element,
+                                         .Operands = {First + Found.Counter},
+                                         .Ty = Element.Ty});
+  Found.Declared.insert(Variable);
+  if (P.Decls[Variable].IsReference) {
+    Known.Values[Variable] = Place;
+    Found.Definitions[Variable] = Found.Element;
+  } else if (Element.Ty.isReal()) {
+    Access &Read = Found.Accesses.emplace_back(accessTo(Place));
+    Read.Mentions = {Found.Element};
+    Read.IsRead = true;
+    Here->Touched.insert(Place);
+  }
+}
+
 Error Scanner::run() {
   if (!Found.Loop.Does.Unknown.empty())
     return fail("{}", Found.Loop.Does.Unknown);
-  if (C.Effect.escapes(Found.Loop.Counter))
+  if (Found.Loop.Counter && C.Effect.escapes(Found.Loop.Counter))
     return fail("other code can reach its counter");
   forEachStmt(C.P, Found.Loop.Body, [&](Id<Stmt> Each) {
     for (Id<Decl> Variable : P.Stmts[Each].Declared)
       if (P.Decls[Variable].Kind != DeclKind::Global)
         Found.Declared.insert(Variable);
   });
+  if (Found.Element) {
+    bindElement();
+  } else {
+    const Decl &Counter = P.Decls[Found.Loop.Counter];
+    Found.Counter = Found.Symbols.counter(Counter.Name, Counter.Ty);
+    Known.Values[Found.Loop.Counter] = Found.Counter;
+  }
   for (Id<Expr> Node : C.nodesIn(Found.Loop.Body))
     if (const Expr &E = P.Exprs[Node];
         E.Kind == ExprKind::Bind ? Found.Declared.contains(E.Referenced)
                                  : E.IsWritten && E.Kind == ExprKind::Variable)
       ++Stores[E.Referenced];
-  const Decl &Counter = P.Decls[Found.Loop.Counter];
-  Found.Counter = Found.Symbols.counter(Counter.Name, Counter.Ty);
-  Known.Values[Found.Loop.Counter] = Found.Counter;
   AMP_CHECK(scan(Found.Loop.Body));
   join(Here, AtContinue);
   Found.AtEnd = *Here;
+  for (Access &Each : Found.Accesses)
+    Each.IsTemporary = !Each.IsRead && Here->Stored.contains(Each.Place) &&
+                       isPrivateField(C, Each.Mentions[0]);
   return Error::success();
+}
+
+/// `for (Variable : Range)`, where the elements lie side by side.
+Expected<Body> rangeBodyOf(const Code &C, Id<Stmt> Loop) {
+  const Program &P = C.P;
+  const Stmt &S = P.Stmts[P.Stmts[Loop].Children.back()];
+  Id<Expr> Element = C.operand(S.Step, 0);
+  const Expr &E = P.Exprs[Element];
+  const Decl &Variable = P.Decls[P.Exprs[S.Step].Referenced];
+  if (P.Stmts[Loop].Children.size() > 1 || E.Kind != ExprKind::Dereference ||
+      (E.Text.empty() && P.Exprs[E.Operands[0]].Ty.Kind != TypeKind::Array))
+    return fail("its range is no plain array or vector");
+  // The model has no node for a copy constructor or a conversion here.
+  bool IsNumber = E.Ty.isReal() || E.Ty.Bits >= 16;
+  if (Variable.Ty.Kind != E.Ty.Kind || !(IsNumber || Variable.IsReference))
+    return fail("it copies elements that are no numbers");
+  Body Found{{.Whole = Loop, .Body = S.Children[0]}, Terms(P), Element};
+  Found.Loop.Does = C.Effect.of(Found.Loop.Body);
+  Found.Loop.Does.Written.Named.insert(P.Exprs[S.Step].Referenced);
+  for (StmtKind Jump : {StmtKind::Break, StmtKind::Return, StmtKind::Goto})
+    if (holds(P, Found.Loop.Body, Jump))
+      return fail("it can end early");
+  return Found;
 }
 
 } // namespace
@@ -357,7 +427,11 @@ const Access *Body::accessAt(Id<Expr> Mention) const {
 }
 
 Expected<Body> bodyOf(const Code &C, Id<Stmt> Loop) {
-  Body Found{AMP_TRY(countedLoopOf(C.P, C.Effect, Loop)), Terms(C.P)};
+  Id<Expr> Step = C.P.Stmts[C.P.Stmts[Loop].Children.back()].Step;
+  Body Found =
+      Step && C.P.Exprs[Step].Kind == ExprKind::Bind
+          ? AMP_TRY(rangeBodyOf(C, Loop))
+          : Body{AMP_TRY(countedLoopOf(C.P, C.Effect, Loop)), Terms(C.P)};
   AMP_CHECK(Scanner(C, Found).run());
   return Found;
 }

@@ -21,6 +21,9 @@ struct Access {
   bool IsWritten = false;
   /// A trip may read what it held before.
   bool IsRead = false;
+  /// A field of a local struct that nothing else can reach. Each trip stores it
+  /// before any read, so the compiler gives it a value for each lane.
+  bool IsTemporary = false;
   /// The index of the inner loop that it is in, if any.
   std::optional<size_t> Inner;
 
@@ -41,8 +44,11 @@ struct InnerLoop {
 };
 
 struct Body {
+  /// That of a range has no counter and no bounds.
   CountedLoop Loop;
   Terms Symbols;
+  /// What a loop over a range binds its variable to.
+  Id<Expr> Element;
   Id<Term> Counter;
   /// Statements of the body itself, with no loop in them.
   std::vector<InnerLoop> Inner;

@@ -1,5 +1,7 @@
 #include "Code.h"
 
+#include <llvm/Support/Regex.h>
+
 using llvm::StringRef;
 
 namespace amp::math {
@@ -10,6 +12,15 @@ void Change::add(const Change &More) {
     for (const auto &[Where, Texts] : More.*Part)
       (this->*Part)[Where].insert(Texts.begin(), Texts.end());
   Users.insert(More.Users.begin(), More.Users.end());
+}
+
+Code::Code(const Program &P)
+    : P(P), Links(P), Effect(P, Links), Shared(P), Excerpt(P),
+      Readers(P.Decls) {
+  for (Id<Expr> Node : P.Exprs.ids())
+    if (Id<Decl> Read = declBehind(P, P.Exprs[Node]);
+        Read && !P.Exprs[Node].IsWritten)
+      Readers[Read].push_back(Node);
 }
 
 Id<Expr> Code::bare(Id<Expr> Node) const {
@@ -34,23 +45,40 @@ bool Code::isWrittenNumber(Id<Expr> Node) const {
 }
 
 bool Code::decidesExactly(Id<Expr> Node) const {
+  std::set<Id<Decl>> Holders;
+  return decidesExactly(Node, Holders);
+}
+
+bool Code::decidesExactly(Id<Expr> Node, std::set<Id<Decl>> &Holders) const {
   Id<Expr> User = userOf(Node);
   if (!User)
     return false;
   const Expr &E = P.Exprs[User];
   if (E.Kind == ExprKind::Call) {
-    StringRef Called = P.Functions[E.Callee].Name;
-    return llvm::any_of(
-               std::array{"floor", "ceil", "trunc", "round", "rint",
-                          "nearbyint", "fmod"},
-               [&](const char *Each) { return Called.contains(Each); }) ||
-           (P.roleOf(E) == Role::Math && decidesExactly(User));
+    static const llvm::Regex Rounding(
+        "^(std::|__builtin_)?(floor|ceil|trunc|l?l?round|l?l?rint|nearbyint|"
+        "fmod|modf|remainder)[fl]?$");
+    return Rounding.match(P.Functions[E.Callee].Name) ||
+           (P.roleOf(E) == Role::Math && decidesExactly(User, Holders));
   }
+  // A variable is tested against 0 to guard a division, and zeros stay zeros.
   if (E.isComparison())
-    return E.Op == Operator::Equal || E.Op == Operator::NotEqual;
+    return (E.Op == Operator::Equal || E.Op == Operator::NotEqual) &&
+           (Holders.empty() || llvm::none_of(E.Operands, [&](Id<Expr> Each) {
+              return P.Exprs[Each].Constant == 0;
+            }));
   if (E.Ty.Kind == TypeKind::Integer)
-    return true;
-  return E.Kind != ExprKind::Assign && decidesExactly(User);
+    return E.Ty.Bits > 1 || Holders.empty();
+  if (E.Kind != ExprKind::Assign && E.Kind != ExprKind::Bind)
+    return decidesExactly(User, Holders);
+  const Expr &Target = E.Kind == ExprKind::Bind ? E : P.Exprs[E.Operands[0]];
+  return (E.Kind == ExprKind::Bind && decidesExactly(User, Holders)) ||
+         (Target.Referenced && E.Ty.isReal() && !isAdditive(E) &&
+          Target.Kind != ExprKind::Member &&
+          Holders.insert(Target.Referenced).second &&
+          llvm::any_of(Readers[Target.Referenced], [&](Id<Expr> Each) {
+            return decidesExactly(Each, Holders);
+          }));
 }
 
 Expected<Span> Code::spanOf(Id<Expr> Node, const Span &Within) const {

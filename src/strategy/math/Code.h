@@ -21,8 +21,7 @@ struct Change {
 };
 
 struct Code {
-  explicit Code(const Program &P)
-      : P(P), Links(P), Effect(P, Links), Shared(P), Excerpt(P) {}
+  explicit Code(const Program &P);
 
   /// Without the casts that `precision` has put around it.
   Id<Expr> bare(Id<Expr> Node) const;
@@ -32,7 +31,8 @@ struct Code {
   Id<Expr> userOf(Id<Expr> Node) const;
   /// Whether it is a constant that no other build can give another value.
   bool isWrittenNumber(Id<Expr> Node) const;
-  /// Whether its last digits can decide an integer, or a test for equality.
+  /// Whether its last digits can decide an integer, or a test for equality;
+  /// also by way of variables, parameters and results, but not of sums in them.
   bool decidesExactly(Id<Expr> Node) const;
 
   /// The text of a node, which must lie in the given one. In a macro's body it
@@ -73,7 +73,11 @@ struct Code {
   Excerpts Excerpt;
 
 private:
+  bool decidesExactly(Id<Expr> Node, std::set<Id<Decl>> &Holders) const;
   Error checkUnrewritten(const Span &Where) const;
+
+  /// The nodes that read each variable, and the calls that give each result.
+  Table<Decl, std::vector<Id<Expr>>> Readers;
 };
 
 inline bool isFloatOrDouble(Format Real) {

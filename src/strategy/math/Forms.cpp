@@ -67,10 +67,12 @@ private:
   void fitWave(const SeriesRequest &Fit);
   double addLogSeries(const RealFunction &Target, double Budget);
   void fitLog(const RealFunction &Target);
+  double addExp2(double Budget);
   void fitPow();
-  double addExp2m1(double Budget);
+  double addRise(double Budget);
   void fitTanh();
   void fitErf();
+  void fitErfc();
   void fitAtan2();
   void fitPower(double Exponent);
 
@@ -189,6 +191,13 @@ void Fitter::fitLog(const RealFunction &Target) {
   Made.Domain = "positive normal x";
 }
 
+double Fitter::addExp2(double Budget) {
+  return addSeries(
+      {{exactly(mpfr_exp2), -Overshoot / 2, Overshoot / 2, ErrorKind::Relative},
+       true},
+      Budget, "NAME_exp2_series");
+}
+
 void Fitter::fitPow() {
   double Limit = 16, Reach = MostBinades;
   if (!Wanted.Range.empty()) {
@@ -199,10 +208,7 @@ void Fitter::fitPow() {
   }
   // The series' part of log2(x) is at most 1/2.
   double Product = ln2 * 2 * U * Reach, Gain = ln2 * std::min(Reach, Limit / 2);
-  double OfExp = addSeries(
-      {{exactly(mpfr_exp2), -Overshoot / 2, Overshoot / 2, ErrorKind::Relative},
-       true},
-      budgetAfter(Product) / 2, "NAME_exp2_series");
+  double OfExp = addExp2(budgetAfter(Product) / 2);
   double OfLog =
       addLogSeries(exactly(mpfr_log2), budgetAfter(Product + OfExp) / Gain);
   Made.Bound = Product + OfExp + Gain * OfLog;
@@ -211,7 +217,7 @@ void Fitter::fitPow() {
                             Limit, Reach);
 }
 
-double Fitter::addExp2m1(double Budget) {
+double Fitter::addRise(double Budget) {
   double Error = addSeries(
       {{[](const Precise &X) { return Precise::of(mpfr_exp2, X) - 1; },
         -Overshoot / 2,
@@ -219,7 +225,7 @@ double Fitter::addExp2m1(double Budget) {
         ErrorKind::Relative,
         {1, 1}}},
       Budget, "NAME_exp2_series");
-  addFile("exp2m1.h");
+  addFile("rise.h");
   return Error;
 }
 
@@ -229,7 +235,7 @@ void Fitter::fitTanh() {
         {{exactly(mpfr_tanh), 0, 0, ErrorKind::Relative, OddPowers}, true});
   // The quotient enlarges the series' error most where 2^t is 2^-1/2.
   constexpr double Gain = 1.18;
-  Made.Bound = 10 * U + Gain * addExp2m1(budgetAfter(10 * U) / Gain);
+  Made.Bound = 10 * U + Gain * addRise(budgetAfter(10 * U) / Gain);
   addFile("tanh.h", {{"LIMIT", 20}, {"INVERSE", 2 / ln2}});
   Made.Domain = "finite x";
 }
@@ -238,7 +244,7 @@ void Fitter::fitErf() {
   if (sizeOf() <= 1)
     return fitDirectly(
         {{exactly(mpfr_erf), 0, 0, ErrorKind::Relative, OddPowers}});
-  double OfExp = 3 * U + addExp2m1(budgetAfter(3 * U) / 3);
+  double OfExp = 3 * U + addRise(budgetAfter(3 * U) / 3);
   double Budget = budgetAfter(OfExp);
   // From here on, erf rounds to 1.
   double Limit = IsFloat ? 4 : 6;
@@ -261,6 +267,26 @@ void Fitter::fitErf() {
   Made.Bound = OfExp + Gain * addSeries({Fit}, Budget / Gain);
   addFile("erf.h", {{"LIMIT", Limit}});
   Made.Domain = "finite x";
+}
+
+void Fitter::fitErfc() {
+  // Below the least limit, erfc rounds to 2. The series' round-off grows with
+  // the square of the limit.
+  double Least = IsFloat ? 4 : 6,
+         Limit = Wanted.Range.empty()
+                     ? Least
+                     : std::clamp(std::ceil(Wanted.Range[1]), Least, Least + 2);
+  double OfExp = 2 * U + addExp2(budgetAfter(2 * U) / 3);
+  Approximation Fit{[](const Precise &X) {
+                      return Precise::of(mpfr_log2, Precise::of(mpfr_erfc, X));
+                    },
+                    0,
+                    Limit,
+                    ErrorKind::Absolute,
+                    {1, 1}};
+  Made.Bound = OfExp + ln2 * addSeries({Fit}, budgetAfter(OfExp) / ln2);
+  addFile("erfc.h", {{"LIMIT", Limit}});
+  Made.Domain = fmt::format("finite x <= {}", Limit);
 }
 
 void Fitter::fitAtan2() {
@@ -323,6 +349,8 @@ Form Fitter::run() {
     fitTanh();
   else if (Name == "erf")
     fitErf();
+  else if (Name == "erfc")
+    fitErfc();
   else if (Name == "atan2")
     fitAtan2();
   else

@@ -14,7 +14,8 @@
 //   }
 #pragma once
 
-#include "Body.h"
+#include "Heads.h"
+#include "Overlap.h"
 
 namespace amp::math {
 
@@ -23,17 +24,15 @@ constexpr unsigned Lanes = 16;
 /// Lines of C. One that holds the loop's body has that body's indentation.
 using Lines = std::vector<std::string>;
 
-struct Blocks {
-  Lines Tests, Before, Block, After;
+struct Blocks : Guard {
+  Lines Before, Block, After;
   /// A block can `break`. The loop then runs that block's trips.
   bool Breaks = false;
 };
 
-class Frame {
+class Frame : public Head {
 public:
-  /// Fails unless it counts up by one, and has a head of its own with no
-  /// pragma.
-  static Expected<Frame> of(const Code &C, const CountedLoop &Loop);
+  Frame(const Program &P, Head Parts);
 
   std::vector<Rewrite> around(const Blocks &Fast) const;
   /// Goes before a statement.
@@ -48,23 +47,12 @@ public:
     return Tab + shifted(Line, 1);
   }
 
-  /// All that follows the head.
-  Span Tail;
-
 private:
-  explicit Frame(const Program &P) : P(P) {}
   std::string shifted(const std::string &Text, unsigned Levels) const;
 
   const Program &P;
-  Span Extent, Start, Test, Step;
-  std::string Counter, Indent, Tab, HasRoom, LastDeclared;
+  std::string Indent, Tab;
 };
-
-/// All that follows the head of a `for`.
-Expected<Span> tailOf(const Code &C, const CountedLoop &Loop);
-
-/// Fails if a pragma, in force or not, needs the loop to keep its form.
-Error checkUnbound(const Code &C, Id<Stmt> Loop);
 
 /// `amp_x_role`, for a mention of `x` or `x[i]`; none that is taken.
 std::string nameAfter(const Program &P, Id<Expr> Mention, std::string_view Role,

@@ -14,7 +14,7 @@ namespace {
 
 constexpr StringRef OfLibm[] = {"exp",   "exp2", "exp10", "log", "log2",
                                 "log10", "pow",  "sin",   "cos", "tanh",
-                                "atan2", "erf",  "sqrt"};
+                                "atan2", "erf",  "erfc",  "sqrt"};
 
 /// Opens the comment on each fitted function.
 constexpr StringRef Opening = "/* Fitted: ";

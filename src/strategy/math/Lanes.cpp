@@ -2,18 +2,18 @@
 //
 //   amp_misses amp_out = {0, 0};
 //   double amp_sum_lanes[AMP_LANES] = {0};
-//   AMP_EACH_LANE(i)
+//   AMP_EACH_CHECKED_LANE(i, amp_out)
 //     amp_sum_lanes[amp_lane] += amp_exp_1_lane(x[i], &amp_out) *
 //     amp_d_inverse;
 //   if (amp_missed(amp_out))
 //     break;
-//   sum += amp_total_double(amp_sum_lanes);
+//   AMP_EACH_LANE(i) amp_sum_so_far[amp_lane] += amp_sum_lanes[amp_lane];
 //
 // A block that misses must leave nothing behind that the loop, which then runs
-// it again, would not overwrite. Without calls, the lanes outlive the blocks.
+// it again, would not overwrite.  Where none can miss, the lanes outlive the
+// blocks.
 #include "Lanes.h"
 #include "Frame.h"
-#include "Overlap.h"
 
 namespace amp::math {
 namespace {
@@ -60,7 +60,8 @@ public:
   LaneWriter(const Code &C, const VectorLoop &Loop, const Frame &Around,
              Summing How)
       : C(C), P(C.P), Loop(Loop), Trip(Loop.Trip), Around(Around), How(How),
-        Misses(How != Summing::Accurately && Loop.has(CallKind::Fitted)) {}
+        Misses((How != Summing::Accurately && Loop.has(CallKind::Fitted)) ||
+               Loop.takesNaN()) {}
 
   Expected<Change> run(Fits Fitted, llvm::ArrayRef<Rewrite> InPlace);
 
@@ -81,8 +82,9 @@ private:
   std::set<std::string> Names;
   std::vector<Rewrite> Own;
   Blocks Fast;
-  /// Of one block: before its lanes, when it misses, and when it does not.
-  Lines Opening, Undoing, Closing;
+  /// Of one block: before its lanes, after them, when it misses, and when it
+  /// does not.
+  Lines Opening, Checking, Undoing, Closing;
 };
 
 /// After a miss the lanes compute with nonsense, which must do no harm.
@@ -143,10 +145,10 @@ Error LaneWriter::invertDivisors() {
       Fast.Tests.push_back(
           fmt::format("amp_is_invertible_{}({})", keywordOf(Real), Text));
       bool IsFactor = AMP_TRY(C.factor(Divisor, Around.Tail)).size() == 1;
-      (Misses ? Opening : Fast.Before)
-          .push_back(fmt::format("const {} {} = 1.0{} / {};", keywordOf(Real),
-                                 Name, Real == Format::Float ? "f" : "",
-                                 IsFactor ? Text : '(' + Text + ')'));
+      Fast.Before.push_back(fmt::format("const {} {} = 1.0{} / {};",
+                                        keywordOf(Real), Name,
+                                        Real == Format::Float ? "f" : "",
+                                        IsFactor ? Text : '(' + Text + ')'));
     }
     Span Slash = AMP_TRY(C.operatorOf(Node));
     Own.push_back({between(Slash, Slash.Begin, Slash.Begin + 1), {"*"}});
@@ -157,6 +159,9 @@ Error LaneWriter::invertDivisors() {
 
 Error LaneWriter::splitIntoLanes(const Reduction &Each) {
   std::string Target = AMP_TRY(hoisted(C, Trip, Each.Mentions[0]));
+  if (Each.MayBeAbsent &&
+      (Each.Kind != Fold::Sum || How == Summing::Accurately))
+    return fail("only some trips touch `{}`", Target);
   if (Each.Kind == Fold::Count) {
     // Compilers split these themselves.
     if (Misses) {
@@ -185,6 +190,9 @@ Error LaneWriter::splitIntoLanes(const Reduction &Each) {
     Starts.push_back(fmt::format("amp_fill_{}({}, {});", Type, Name, Target));
     Ends.push_back(fmt::format("{} = amp_{}_{}({});", Target,
                                IsLeast ? "least" : "greatest", Type, Name));
+    if (Each.TakesNaN)
+      Checking.push_back(
+          fmt::format("amp_expect_numbers_{}({}, &amp_out);", Type, Name));
     for (auto [If, Value] : Each.Tests) {
       Span Whole = extentOf(P, If);
       if (!holds(Around.Tail, Whole))
@@ -198,11 +206,26 @@ Error LaneWriter::splitIntoLanes(const Reduction &Each) {
   }
   Starts.push_back(fmt::format("{} {}[AMP_LANES] = {{0}};", Type, Name));
   std::string Total = fmt::format("amp_total_{}({})", Type, Name);
+  // What is not 0 shows that a trip has touched the sum.
+  auto Adding = [&](const std::string &Term) {
+    return (Each.MayBeAbsent ? fmt::format("if (amp_size_{}({})) ", Type, Term)
+                             : "") +
+           fmt::format("{} += {};", Target, Term);
+  };
   if (How == Summing::InOrder) {
     Ends.push_back("for (int amp_lane = 0; amp_lane < AMP_LANES; amp_lane++)");
-    Ends.push_back(Around.nested(fmt::format("{} += {};", Target, Lane)));
+    Ends.push_back(Around.nested(Adding(Lane)));
   } else if (How == Summing::Split) {
-    Ends.push_back(fmt::format("{} += {};", Target, Total));
+    if (Misses) {
+      std::string Kept = nameAfter(P, Each.Mentions[0], "so_far", Names);
+      Type = keywordOf(Each.Real);
+      Fast.Before.push_back(
+          fmt::format("{} {}[AMP_LANES] = {{0}};", Type, Kept));
+      Closing.push_back(
+          fmt::format("{} {}[amp_lane] += {};", Around.eachLane(), Kept, Lane));
+      Total = fmt::format("amp_total_{}({})", Type, Kept);
+    }
+    Fast.After.push_back(Adding(Total));
   } else {
     std::string Lost = nameAfter(P, Each.Mentions[0], "lost", Names);
     Fast.Before.push_back(fmt::format("{} {} = 0;", Type, Lost));
@@ -217,6 +240,8 @@ std::string LaneWriter::summary() const {
     return "sums in pairs, with compensation";
   std::vector<std::string> Parts = {
       fmt::format("runs {} trips side by side", Lanes)};
+  if (!Around.Lead.empty())
+    Parts.emplace_back("gives threads its trips in chunks");
   if (How == Summing::Split && Loop.has(Fold::Sum))
     Parts.emplace_back("splits its sums");
   if (!Loop.Divisions.empty())
@@ -227,7 +252,9 @@ std::string LaneWriter::summary() const {
 }
 
 Expected<Change> LaneWriter::run(Fits Fitted, llvm::ArrayRef<Rewrite> InPlace) {
-  Fast.Tests = AMP_TRY(overlapTests(C, Trip));
+  if (Misses && How == Summing::Accurately)
+    return fail("a NaN in it could change an extreme");
+  Fast = {AMP_TRY(overlapTests(C, Trip))};
   CallRewriter Calls(C, Fitted, InPlace);
   Own = InPlace;
   if (How != Summing::Accurately) {
@@ -246,7 +273,9 @@ Expected<Change> LaneWriter::run(Fits Fitted, llvm::ArrayRef<Rewrite> InPlace) {
   Fast.Block = Opening;
   Fast.Block.push_back(
       (Misses ? Around.eachCheckedLane("amp_out") : Around.eachLane()) +
-      AMP_TRY(C.Excerpt.textOf(Around.Tail, Own)));
+      Around.Opening + AMP_TRY(C.Excerpt.textOf(Around.Tail, Own)) +
+      Around.Closing);
+  llvm::append_range(Fast.Block, Checking);
   if ((Fast.Breaks = Misses)) {
     Fast.Block.push_back(std::string("if (amp_missed(amp_out))") +
                          (Undoing.empty() ? "" : " {"));
@@ -309,7 +338,10 @@ Expected<VectorLoop> vectorLoopOf(const Code &C, Id<Stmt> Loop) {
 
 Expected<Change> inLanes(const Code &C, const VectorLoop &Loop, Summing How,
                          Fits Fitted, llvm::ArrayRef<Rewrite> InPlace) {
-  Frame Around = AMP_TRY(Frame::of(C, Loop.Trip.Loop));
+  // Compensation would not carry over from chunk to chunk.
+  Frame Around(C.P,
+               AMP_TRY(headOf(C, Loop.Trip,
+                              How == Summing::Accurately ? "" : "AMP_CHUNK")));
   return LaneWriter(C, Loop, Around, How).run(Fitted, InPlace);
 }
 

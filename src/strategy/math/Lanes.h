@@ -22,6 +22,9 @@ struct VectorLoop {
     return llvm::any_of(
         Calls, [&](const MathCall &Each) { return Each.Kind == Kind; });
   }
+  bool takesNaN() const {
+    return llvm::any_of(Reductions, std::mem_fn(&Reduction::TakesNaN));
+  }
   bool has(Fold Kind) const {
     return llvm::any_of(
         Reductions, [&](const Reduction &Each) { return Each.Kind == Kind; });

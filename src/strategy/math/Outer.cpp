@@ -14,7 +14,7 @@
 //     AMP_EACH_LANE(j) amp_sum_lanes[amp_lane] += a[k][j] * x[k];
 //   AMP_EACH_LANE(j) y[j] = amp_sum_lanes[amp_lane];
 #include "Frame.h"
-#include "Overlap.h"
+#include "Pragmas.h"
 #include "Reductions.h"
 #include "Rewrites.h"
 
@@ -150,7 +150,7 @@ Expected<std::string> OuterWriter::textOf(Id<Stmt> Statement) {
 
 Expected<Change> OuterWriter::run(llvm::ArrayRef<Rewrite> InPlace) {
   Own = InPlace;
-  Fast.Tests = AMP_TRY(overlapTests(C, Trip));
+  Fast = {AMP_TRY(overlapTests(C, Trip))};
   AMP_CHECK(giveLanesToScalars());
   for (Id<Stmt> Each : statementsOf(P, Trip.Loop.Body))
     if (std::string Text = AMP_TRY(textOf(Each)); !Text.empty())
@@ -167,7 +167,7 @@ Expected<Change> OuterWriter::run(llvm::ArrayRef<Rewrite> InPlace) {
 Expected<Change> sideBySide(const Code &C, Id<Stmt> Loop,
                             llvm::ArrayRef<Rewrite> InPlace) {
   Body Trip = AMP_TRY(bodyOf(C, Loop));
-  if (!Trip.Carried.empty() || Trip.Continues ||
+  if (Trip.Element || !Trip.Carried.empty() || Trip.Continues ||
       llvm::any_of(Trip.Accesses, [&](const Access &Each) {
         return Each.IsWritten && !Each.movesWith(Trip.Counter);
       }))
@@ -176,7 +176,7 @@ Expected<Change> sideBySide(const Code &C, Id<Stmt> Loop,
       llvm::none_of(Trip.Inner,
                     [&](const InnerLoop &Each) { return recurs(C, Each); }))
     return fail("its inner loops would gain nothing");
-  Frame Around = AMP_TRY(Frame::of(C, Trip.Loop));
+  Frame Around(C.P, AMP_TRY(headOf(C, Trip, "AMP_LANES")));
   return OuterWriter(C, Trip, Around).run(InPlace);
 }
 

@@ -3,11 +3,16 @@
 #include "Overlap.h"
 #include "Helpers.h"
 
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
+
 namespace amp::math {
 namespace {
 
+/// Beyond this many pairs, one hull stands for all elements of an array.
+constexpr size_t MostPairs = 12;
 /// More would cost a short loop more than it gains, and fill the patch.
-constexpr size_t MostTests = 24;
+constexpr size_t MostTests = 64;
 
 enum class Relation : uint8_t { Unknown, Apart, Neighbours };
 
@@ -48,7 +53,7 @@ class Tester {
 public:
   Tester(const Code &C, const Body &Loop) : C(C), P(C.P), Loop(Loop) {}
 
-  Expected<std::vector<std::string>> run();
+  Expected<Guard> run();
 
 private:
   bool isScalar(const Access &Of) const {
@@ -63,7 +68,10 @@ private:
   Expected<std::string> cornerOf(const Access &Of, bool AtLast,
                                  bool AtInnerLast);
   Expected<std::vector<std::string>> endsOf(const Access &Of);
+  using Pair = std::pair<const Access *, const Access *>;
   Error checkHelpers() const;
+  Error testPair(Pair Both);
+  Error testHulls(llvm::ArrayRef<Pair> Pairs);
   void add(const std::string &Test) {
     if (!llvm::is_contained(Tests, Test))
       Tests.push_back(Test);
@@ -72,7 +80,7 @@ private:
   const Code &C;
   const Program &P;
   const Body &Loop;
-  std::vector<std::string> Tests;
+  std::vector<std::string> Declarations, Tests;
 };
 
 bool Tester::isInUnion(const Access &Of) const {
@@ -85,8 +93,9 @@ bool Tester::isInUnion(const Access &Of) const {
 
 bool Tester::areApart(const Access &A, const Access &B) const {
   Id<Decl> Own = variableOf(P, Loop, A), Other = variableOf(P, Loop, B);
-  if ((Own && Other && Own != Other) || (Other && P.Decls[Other].Ty.IsConst) ||
-      (isScalar(A) && surelyMoves(B)) || (isScalar(B) && surelyMoves(A)))
+  if (A.IsTemporary || B.IsTemporary || (Own && Other && Own != Other) ||
+      (Other && P.Decls[Other].Ty.IsConst) || (isScalar(A) && surelyMoves(B)) ||
+      (isScalar(B) && surelyMoves(A)))
     return true;
   if (!A.Fields.empty() && !B.Fields.empty() && A.Fields[0] != B.Fields[0] &&
       Loop.Symbols[B.Place].Ty.isReal() && !isInUnion(A) && !isInUnion(B))
@@ -125,7 +134,13 @@ Expected<std::string> Tester::cornerOf(const Access &Of, bool AtLast,
                                                                           : "=",
           Grouped(Inner.Limit, Limit)));
   }
-  return hoisted(C, Loop, Of.Mentions[0], Counts);
+  // Where a macro's body names the field, the whole struct stands for it.
+  Id<Expr> Place = Of.Mentions[0];
+  while (!holds(P.Stmts[Loop.Loop.Whole].Whole, P.Exprs[Place].Whole) &&
+         P.Exprs[Place].Kind == ExprKind::Member &&
+         P.Exprs[C.operand(Place, 0)].Ty.Kind == TypeKind::Record)
+    Place = C.operand(Place, 0);
+  return hoisted(C, Loop, Place, Counts);
 }
 
 /// Pairs of elements, between one of which every element lies.
@@ -166,16 +181,48 @@ Error Tester::checkHelpers() const {
     Id<Decl> Variable = variableOf(P, Loop, Each);
     bool MayBeGlobal = Variable ? Facts.Globals.contains(Variable)
                                 : !Facts.Globals.empty() && !surelyMoves(Each);
-    if (Each.IsWritten && (Facts.ReadsMemory || MayBeGlobal))
+    if (Each.IsWritten && !Each.IsTemporary &&
+        (Facts.ReadsMemory || MayBeGlobal))
       return fail("a function that it calls may read what it writes");
   }
   return Error::success();
 }
 
-Expected<std::vector<std::string>> Tester::run() {
+Error Tester::testPair(Pair Both) {
+  for (const std::string &Own : AMP_TRY(endsOf(*Both.first)))
+    for (const std::string &Other : AMP_TRY(endsOf(*Both.second)))
+      add(fmt::format("AMP_APART({}, {})", Own, Other));
+  return Error::success();
+}
+
+/// The pairs have different bases. The hulls of those that are written come
+/// first.
+Error Tester::testHulls(llvm::ArrayRef<Pair> Pairs) {
+  llvm::MapVector<Id<Term>, llvm::SetVector<const Access *>,
+                  std::map<Id<Term>, unsigned>>
+      Hulls;
+  for (auto [Written, Other] : Pairs)
+    for (const Access *Each : {Written, Other})
+      if (Each->IsWritten)
+        Hulls[Each->Base].insert(Each);
+  size_t Written = Hulls.size();
+  for (const Access *Each : llvm::make_second_range(Pairs))
+    Hulls[Each->Base].insert(Each);
+  Declarations = {
+      fmt::format("amp_bytes amp_hulls[{}] = {{{{0, 0}}}};", Hulls.size())};
+  for (auto [Position, Hull] : llvm::enumerate(Hulls))
+    for (const Access *Each : Hull.second)
+      for (const std::string &Ends : AMP_TRY(endsOf(*Each)))
+        add(fmt::format("AMP_COVER(amp_hulls[{}], {})", Position, Ends));
+  add(fmt::format("amp_are_apart(amp_hulls, {}, {})", Written, Hulls.size()));
+  return Error::success();
+}
+
+Expected<Guard> Tester::run() {
   if (dependsOnNeighbours(Loop))
     return fail("a trip uses an element that a nearby one writes");
   AMP_CHECK(checkHelpers());
+  std::vector<Pair> Across;
   for (const Access &A : Loop.Accesses) {
     if (!A.IsWritten)
       continue;
@@ -187,15 +234,23 @@ Expected<std::vector<std::string>> Tester::run() {
       std::string First = AMP_TRY(cornerOf(A, false, false));
       add(fmt::format("&{} != &{}", First, AMP_TRY(cornerOf(A, true, false))));
     }
-    for (const Access &B : Loop.Accesses)
-      if (!(B.IsWritten && &B <= &A) && !areApart(A, B))
-        for (const std::string &Own : AMP_TRY(endsOf(A)))
-          for (const std::string &Other : AMP_TRY(endsOf(B)))
-            add(fmt::format("AMP_APART({}, {})", Own, Other));
+    for (const Access &B : Loop.Accesses) {
+      if ((B.IsWritten && &B <= &A) || areApart(A, B))
+        continue;
+      if (A.Base == B.Base)
+        AMP_CHECK(testPair({&A, &B}));
+      else
+        Across.emplace_back(&A, &B);
+    }
   }
+  if (Across.size() > MostPairs)
+    AMP_CHECK(testHulls(Across));
+  else
+    for (Pair Each : Across)
+      AMP_CHECK(testPair(Each));
   if (Tests.size() > MostTests)
     return fail("it would need {} tests for overlap", Tests.size());
-  return Tests;
+  return Guard{Declarations, Tests};
 }
 
 } // namespace
@@ -208,14 +263,16 @@ bool dependsOnNeighbours(const Body &Loop) {
   });
 }
 
-Expected<std::vector<std::string>> overlapTests(const Code &C,
-                                                const Body &Loop) {
+Expected<Guard> overlapTests(const Code &C, const Body &Loop) {
   return Tester(C, Loop).run();
 }
 
 Expected<std::string> hoisted(const Code &C, const Body &Loop, Id<Expr> Node,
                               const std::map<Id<Decl>, std::string> &Counts) {
   const Program &P = C.P;
+  if (Node == Loop.Element)
+    return fmt::format("{}[{}]", RangeName,
+                       Counts.empty() ? RangeCounter : Counts.begin()->second);
   Span Whole = AMP_TRY(C.spanOf(Node, P.Stmts[Loop.Loop.Whole].Whole));
   std::vector<Id<Expr>> Variables;
   walk(P, Node, [&](Id<Expr> Part) {
@@ -250,6 +307,8 @@ Expected<std::string> hoisted(const Code &C, const Body &Loop, Id<Expr> Node,
 
 bool isHarmless(const Code &C, const Body &Loop, Id<Expr> Node) {
   const Program &P = C.P;
+  if (Node == Loop.Element)
+    return true;
   bool Harmless = true;
   walk(P, Node, [&](Id<Expr> Part) {
     const Expr &E = P.Exprs[Part];

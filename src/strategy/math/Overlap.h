@@ -7,6 +7,13 @@ namespace amp::math {
 
 /// The name that the tests use for the counter's last value.
 constexpr std::string_view LastCount = "amp_last";
+/// The names that a loop over a range is given for the range and its counter.
+constexpr std::string_view RangeName = "amp_all", RangeCounter = "amp_at";
+
+struct Guard {
+  /// In C. The tests need the declarations, and must run in their order.
+  std::vector<std::string> Declarations, Tests;
+};
 
 /// Whether a trip touches what a nearby one writes.
 bool dependsOnNeighbours(const Body &Loop);
@@ -14,8 +21,7 @@ bool dependsOnNeighbours(const Body &Loop);
 /// Conditions in C, for the start of a loop that makes at least two trips.
 /// Where all hold, no trip touches what another writes, except that all may
 /// write a place that never moves.
-Expected<std::vector<std::string>> overlapTests(const Code &C,
-                                                const Body &Loop);
+Expected<Guard> overlapTests(const Code &C, const Body &Loop);
 
 /// The text of an expression of the body, so that it can stand before the loop.
 /// It has the given texts in place of counters.

@@ -81,12 +81,17 @@ std::optional<Fold> Matcher::match(Id<Expr> Store) {
     return std::nullopt;
   if (std::optional<MathCall> Call = mathCallAt(C, Value);
       Call && Call->Kind == CallKind::Simple &&
-      llvm::any_of(Call->Arguments, [&](Id<Expr> Each) { return isOwn(Each); }))
+      llvm::any_of(Call->Arguments,
+                   [&](Id<Expr> Each) { return isOwn(Each); })) {
+    Found.TakesNaN |=
+        !Call->Name.starts_with('f') && !isOwn(Call->Arguments[0]);
     return Call->Name.ends_with("min")   ? Fold::Least
            : Call->Name.ends_with("max") ? std::optional(Fold::Greatest)
                                          : std::nullopt;
+  }
   if (V.Kind == ExprKind::Conditional) {
     ++Explained;
+    Found.TakesNaN |= isOwn(C.operand(Value, 1));
     return choiceBy(C.operand(Value, 0), C.operand(Value, 1),
                     C.operand(Value, 2));
   }
@@ -103,19 +108,21 @@ std::optional<Fold> Matcher::match(Id<Expr> Store) {
 }
 
 Expected<Reduction> Matcher::run() {
-  std::set<std::optional<Fold>> Kinds;
+  std::vector<std::optional<Fold>> Kinds;
   for (Id<Expr> Each : Found.Mentions)
     if (P.Exprs[Each].IsWritten)
-      Kinds.insert(match(C.Links.Parent[Each]));
+      Kinds.push_back(match(C.Links.Parent[Each]));
   const Expr &First = P.Exprs[Found.Mentions[0]];
   bool IsNumber = First.Ty.isReal() ? isFloatOrDouble(Found.Real) &&
                                           isFloatOrDouble(Found.OfTerms)
                                     : First.Ty.Bits > 1;
-  if (!IsNumber || Kinds.size() != 1 || !*Kinds.begin() ||
-      Explained != Found.Mentions.size())
+  // A second update could hide the NaN that the first took.
+  if (!IsNumber || Kinds.empty() || !llvm::all_equal(Kinds) || !Kinds[0] ||
+      Explained != Found.Mentions.size() ||
+      (Found.TakesNaN && Kinds.size() > 1))
     return fail("each trip needs the `{}` of the one before",
                 First.Whole ? P.textOf(First.Whole) : "result");
-  Found.Kind = **Kinds.begin();
+  Found.Kind = *Kinds[0];
   return Found;
 }
 
@@ -126,8 +133,13 @@ Expected<std::vector<Reduction>> reductionsOf(const Code &C, const Body &Loop) {
   for (Id<Decl> Each : Loop.Carried)
     All.push_back(AMP_TRY(Matcher(C, Loop, Loop.Scalars.at(Each)).run()));
   for (const Access &Each : Loop.Accesses)
-    if (Each.IsWritten && !Each.movesWith(Loop.Counter))
+    if (Each.IsWritten && !Each.IsTemporary && !Each.movesWith(Loop.Counter)) {
       All.push_back(AMP_TRY(Matcher(C, Loop, Each.Mentions).run()));
+      All.back().MayBeAbsent =
+          !Loop.AtEnd.Touched.contains(Each.Place) &&
+          (C.P.Exprs[Each.Mentions[0]].Kind != ExprKind::Variable ||
+           Loop.Definitions.contains(C.P.Exprs[Each.Mentions[0]].Referenced));
+    }
   return All;
 }
 

@@ -14,6 +14,10 @@ struct Reduction {
   Format Real = Format::None, OfTerms = Format::None;
   /// Updates of the form `if (x > most) most = x;`, and the value of each.
   std::vector<std::pair<Id<Stmt>, Id<Expr>>> Tests;
+  /// As in `most > x ? most : x`, where a NaN displaces all that came before.
+  bool TakesNaN = false;
+  /// It is in memory that no trip need touch, and so may not exist.
+  bool MayBeAbsent = false;
 };
 
 /// Fails if the trips hand on anything else.

@@ -1,6 +1,7 @@
 /* Times the generated functions against glibc's libmvec and SLEEF, on arrays
    that fit in the first cache. Ours run as a patch runs them: in blocks, each
-   with its range check. REAL_IS_FLOAT picks the type; all use AVX2. */
+   with its range check. REAL_IS_FLOAT picks the type; all use the widest
+   vectors that the flags allow. */
 #include "amp_math.h"
 
 #include <immintrin.h>
@@ -10,20 +11,31 @@
 #include <stdlib.h>
 #include <time.h>
 
+#ifdef __AVX512F__
+#define WIDTH(narrow, wide) wide
+#else
+#define WIDTH(narrow, wide) narrow
+#endif
 #if REAL_IS_FLOAT
 typedef float real;
-typedef __m256 vector;
+typedef WIDTH(__m256, __m512) vector;
+typedef WIDTH(Sleef___m256_2, Sleef___m512_2) pair;
 #define OURS(name, suffix) amp_##name##f_1##suffix
-#define MVEC(arguments, name) _ZGVdN8##arguments##_##name##f
-#define SLEEF(name, ulps) Sleef_##name##f8_##ulps##avx2
-typedef Sleef___m256_2 pair;
+#define MVEC(arguments, name)                                                  \
+  WIDTH(_ZGVdN8##arguments##_##name##f, _ZGVeN16##arguments##_##name##f)
+#define SLEEF(name, ulps)                                                      \
+  WIDTH(Sleef_##name##f8_##ulps##avx2, Sleef_##name##f16_##ulps##avx512f)
+#define ROOT WIDTH(_mm256_sqrt_ps, _mm512_sqrt_ps)
 #else
 typedef double real;
-typedef __m256d vector;
+typedef WIDTH(__m256d, __m512d) vector;
+typedef WIDTH(Sleef___m256d_2, Sleef___m512d_2) pair;
 #define OURS(name, suffix) amp_##name##_1##suffix
-#define MVEC(arguments, name) _ZGVdN4##arguments##_##name
-#define SLEEF(name, ulps) Sleef_##name##d4_##ulps##avx2
-typedef Sleef___m256d_2 pair;
+#define MVEC(arguments, name)                                                  \
+  WIDTH(_ZGVdN4##arguments##_##name, _ZGVeN8##arguments##_##name)
+#define SLEEF(name, ulps)                                                      \
+  WIDTH(Sleef_##name##d4_##ulps##avx2, Sleef_##name##d8_##ulps##avx512f)
+#define ROOT WIDTH(_mm256_sqrt_pd, _mm512_sqrt_pd)
 #endif
 
 enum { count = 768, vectors = count * sizeof(real) / sizeof(vector) };
@@ -83,11 +95,6 @@ static void store_pair(int i, pair both) {
 BY_VECTORS(sleef_sincos, store_pair(i, SLEEF(sincos, u35)(x.many[i])))
 
 /* libmvec leaves roots to the instruction. */
-#if REAL_IS_FLOAT
-#define ROOT _mm256_sqrt_ps
-#else
-#define ROOT _mm256_sqrt_pd
-#endif
 BY_LANES(ours_sqrt, z.one[i] = OURS(sqrt, _lane)(x.one[i], &out))
 BY_VECTORS(mvec_sqrt, z.many[i] = ROOT(x.many[i]))
 BY_VECTORS(sleef_sqrt, z.many[i] = SLEEF(sqrt, u35)(x.many[i]))

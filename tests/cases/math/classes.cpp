@@ -2,6 +2,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <list>
 #include <vector>
 
 namespace model {
@@ -45,8 +46,32 @@ void attract(std::vector<model::Star> &stars, const model::Star &to) {
 
 double ranged(const std::vector<double> &values) {
   double sum = 0;
-  for (double each : values) // stays: not of the form
-    sum += std::pow(each, -1.5) + std::cos(each) + 2; // inline
+  for (double each : values) // lanes split
+    sum += std::pow(each, -1.5) + std::cos(each) + 2;
+  return sum;
+}
+
+void damp(std::vector<model::Star> &stars, const double &rate) {
+  for (auto &star : stars) { // lanes
+    star.pull = star.pull * 0.5 + std::exp(rate * star.x);
+  }
+}
+
+double listed(const std::list<double> &values) {
+  double sum = 0;
+  for (double each : values) // stays: no plain array
+    sum += std::cos(each) + 2; // inline
+  return sum;
+}
+
+double copied(double (&values)[40], double *out) {
+  double sum = 0;
+  for (double each : values) { // split
+    each *= 2;
+    *out += each;
+  }
+  for (double &each : values) // split
+    sum += each;
   return sum;
 }
 
@@ -59,6 +84,11 @@ int main() {
       stars[i] = {i * 0.03, 1 - i * 0.013, 1};
     }
     attract(stars, {0.5, 0.25, 0});
+    damp(stars, n == 48 ? stars[5].pull : n == 17 ? 1e4 : -1.0);
+    double few[40], total = 0;
+    std::fill(few, few + 40, 0.1 * n);
+    std::printf("%.12g %.12g\n", copied(few, n == 48 ? few + 9 : &total),
+                listed({values.begin(), values.end()}));
     model::Grid grid(n + 1);
     grid.decay(0, n == 48 ? -7 : 0.01);
     std::printf("%.12g %.12g\n", model::largest(values), ranged(values));

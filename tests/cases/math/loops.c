@@ -2,7 +2,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#pragma GCC diagnostic ignored "-Wunknown-pragmas"
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define WIDTH(p) (p.x - 0.25)
 #define ROOT(x) sqrt(x)
 #define DAMPED(x) (0.5 * exp(-(x)))
 enum { N = 100 };
@@ -152,7 +154,74 @@ static void flat(int n, const double *a, double *y) {
       y[j] += 0.01 * a[k * n + j];
 }
 
-static double x[2 * N], y[2 * N], a[N][N];
+static double fields(int n, const struct point *p, struct point *sum) {
+  struct point d = {0, 0};
+  for (int i = 0; i < n; i++) { // lanes split
+    d.x = WIDTH(p[i]);
+    d.y = exp(-p[i].y);
+    sum->x += d.x * d.y;
+    sum->y += d.y;
+  }
+  return d.y + sum->x + sum->y;
+}
+static double last_max(int n, const double *x) {
+  double most = 0;
+  for (int i = 0; i < n; i++) // lanes
+    most = MAX(most, x[i]);
+  return most;
+}
+static void optional(int n, const double *x, double *into) {
+  for (int i = 0; i < n; i++) // split
+    if (into)
+      *into += x[i];
+}
+static double tenths(double x) { return x / 0.1; }
+static int digits(int n, const double *x) {
+  int sum = 0;
+  for (int i = 0; i < n; i++) { // stays: decide an integer
+    double size = log10(fmin(fabs(x[i]), 1e6) + 1);
+    sum += (int)size + (int)tenths(i * 0.1);
+  }
+  return sum;
+}
+static double tails(int n, const double *x) {
+  double sum = 0;
+  int i;
+#pragma omp parallel for reduction(+ : sum) schedule(static)
+  for (i = 1; i <= 7 * n; i++) // lanes split
+    sum += erfc(x[i % N] - 2);
+  return sum;
+}
+static void threads(int n, const double *x, double *y) {
+#ifdef _OPENMP
+#pragma omp parallel for if (0) \
+    firstprivate(n)
+#endif
+  for (int i = 0; i < n; i++) // lanes
+    y[i] = exp(-x[i]) + 1;
+}
+static double dealt(int n, const double *x) {
+  double sum = 0;
+#ifdef _OPENMP
+#pragma omp parallel for reduction(+ : sum) \
+    schedule(static, 4)
+#endif
+  for (int i = 0; i < n; i++) // stays: a pragma
+    sum += x[i];
+  return sum;
+}
+static void solve(int n, double u[][N], double v[][N], double p[][N]) {
+  for (int i = 1; i < n - 1; i++) { // outer
+    p[i][0] = 0.25;
+    v[n - 1][i] = 1;
+    for (int j = 1; j < n; j++)
+      p[i][j] = (u[j][i - 1] + u[j][i] + u[j][i + 1]) / (p[i][j - 1] + 9);
+    for (int j = n - 2; j >= 0; j--)
+      v[j][i] = p[i][j] * v[j + 1][i] + 1;
+  }
+}
+
+static double x[2 * N], y[2 * N], a[N][N], b[N][N], c[N][N];
 static struct point points[N];
 
 static double whole_blocks(void) {
@@ -183,6 +252,7 @@ static void run(int n, double odd, double *out, int step, double by) {
   x[21] = odd, show(some(n, x, out));
   x[21] = odd, unseen(n, x, out), show(0);
   lent((unsigned)n, points, out), show(0);
+  show(fields(n, points, &points[step == 1 ? N - 1 : 9]));
   hidden(n, x), show(0);
   dot(n, x, x + 50, out + 1), show(0);
   global(n, x), show(total + whole_blocks());
@@ -193,6 +263,11 @@ static void run(int n, double odd, double *out, int step, double by) {
   columns(n, a, x, out), filters(n, a), show(0);
   flat(n, &a[0][0], step ? out : &a[1][3]), show(0);
   same_row(n, a, 16, 16, odd), show(0);
+  x[2] = 9, x[21] = odd, show(last_max(n, x));
+  optional(n, x, step == 1 ? y : NULL), show(digits(n, x));
+  x[21] = odd, show(tails(n, x) + dealt(n, y));
+  x[21] = odd, threads(n, x, out), show(0);
+  solve(n, a, step == 2 ? a : b, c), show(b[3][20] + b[20][3] + c[20][20]);
 }
 
 int main(void) {

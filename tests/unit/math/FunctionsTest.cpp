@@ -60,6 +60,7 @@ const Oracle Oracles[] = {
     UNARY(tanh, ""),
     UNARY(erf, ":-1:1"),
     UNARY(erf, ""),
+    UNARY(erfc, ":-9:4"),
     UNARY(sqrt, ""),
     {"rsqrt", "1 / F(sqrt)(x)",
      [](Precise X, Precise) { return Precise::of(mpfr_rec_sqrt, X); },
@@ -256,8 +257,12 @@ void checkSamples(double Bound, const std::string &Compiler) {
   for (size_t Which = 0; Which < All.Requests.size(); ++Which) {
     const FunctionRequest &Request = All.Requests[Which];
     CAPTURE(Request.str());
-    double Floor = (Request.str() == "pow" ? 1200 : 40) * Limits::epsilon();
-    CHECK(All.Fitted[Which].Bound <= std::max(Bound, Floor));
+    double Floor = (Request.str() == "pow"   ? 1200
+                    : Request.Name == "erfc" ? 400
+                                             : 40) *
+                   Limits::epsilon();
+    CHECK(All.Fitted[Which].Bound <=
+          std::max({Bound, Floor, Request.Name == "erfc" ? 2e-10 : 0}));
     // The requested range, in which nothing misses.
     std::vector<double> Range = Request.Range;
     if (Range.size() < 2)
@@ -353,18 +358,27 @@ TEST_CASE("long: math bounds hold for every float", "[.long]") {
                : contains(Stated.Domain, "0 below") ? -1
                                                     : 0;
     uint64_t Judged = 0;
-    double Largest = 0;
+    auto SiftFrom = [&](uint32_t First) {
+      return Sift(First, Name == "atan2", Kind, Lanes, Values, X.data(),
+                  Y.data(), &Judged);
+    };
+    std::pair<float, uint32_t> Worst;
     for (uint64_t First = 0; First >> 32 == 0; First += All.Batch)
-      if (float Error = Sift(First, Name == "atan2", Kind, Lanes, Values,
-                             X.data(), Y.data(), &Judged);
-          Error < 0.9999 * Stated.Bound)
-        Largest = std::max<double>(Largest, Error);
+      if (float Error = SiftFrom(First); Error < 0.9999 * Stated.Bound)
+        Worst = std::max(Worst, {Error, First});
       else
         All.check(Which, X, Y);
+    uint64_t Count = Judged;
+    // MPFR confirms the batch that the doubles found worst.
+    SiftFrom(Worst.second);
+    All.AsksMpfr = true;
+    All.check(Which, X, Y);
+    All.AsksMpfr = false;
+    CHECK(All.Worst[Which] >= 0.999 * Worst.first);
     fmt::print("{:18} {:10} arguments, stated {:.2g}, found {:.3g}\n", Of.Fit,
-               Judged, Stated.Bound, std::max(Largest, All.Worst[Which]));
+               Count, Stated.Bound, All.Worst[Which]);
     std::fflush(stdout);
-    CHECK(Judged > 0);
+    CHECK(Count > 0);
   }
 }
 

@@ -11,7 +11,7 @@ target_compile_definitions(amp-core PRIVATE
 target_link_libraries(amp-core PUBLIC
   amp-llvm mpfr fmt::fmt nlohmann_json::nlohmann_json)
 target_link_libraries(amp-core PRIVATE $<LINK_ONLY:tomlplusplus::tomlplusplus>)
-set_property(SOURCE trial/Target.cpp PROPERTY COMPILE_OPTIONS
+set_property(SOURCE support/Toml.cpp trial/Target.cpp PROPERTY COMPILE_OPTIONS
   $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_COMPILE_OPTIONS>)
 target_precompile_headers(amp-core PRIVATE
   <algorithm> <filesystem> <map> <set> <vector>

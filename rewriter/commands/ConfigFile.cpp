@@ -1,25 +1,11 @@
 #include "commands/ConfigFile.h"
+#include "amp/support/Toml.h"
 
 #include <fmt/ranges.h>
 #include <llvm/ADT/STLExtras.h>
-#include <toml++/toml.h>
 
 namespace amp {
 namespace {
-
-std::string placeOf(const Path &File, const toml::source_region &Source) {
-  return fmt::format("{}:{}", File.string(), Source.begin.line);
-}
-
-Expected<toml::table> parseToml(const Path &File) {
-  std::string Text = AMP_TRY(readFile(File));
-  try {
-    return toml::parse(Text);
-  } catch (const toml::parse_error &Failure) {
-    return fail("{}: {}", placeOf(File, Failure.source()),
-                Failure.description());
-  }
-}
 
 /// One value, as the command line would spell it.
 Expected<std::string> textOf(const toml::node &Value, OptionKind Kind,
@@ -38,6 +24,9 @@ Expected<std::string> textOf(const toml::node &Value, OptionKind Kind,
   if (!Value.is_string())
     return fail("{}: must be a string{}", Origin,
                 Kind == OptionKind::List ? " or an array of strings" : "");
+  // A shell or the system would silently end the string there.
+  if (llvm::is_contained(Value.ref<std::string>(), '\0'))
+    return fail("{}: must not hold a null character", Origin);
   return Value.ref<std::string>();
 }
 
@@ -52,11 +41,12 @@ std::optional<Path> findConfigFile(const Path &Directory) {
 }
 
 Expected<Settings> readConfigFile(const Path &File) {
-  const toml::table Table = AMP_TRY(parseToml(File));
+  const toml::table Table = AMP_TRY(readToml(File));
   std::span<const OptionSpec> Specs = optionTable();
   Settings Result;
   for (const auto &[Key, Value] : Table) {
-    std::string Place = placeOf(File, Key.source());
+    std::string Place =
+        fmt::format("{}:{}", File.string(), Key.source().begin.line);
     auto Spec = std::ranges::find(Specs, Key.str(), &OptionSpec::Name);
     if (Spec == Specs.end())
       return fail(

@@ -1,7 +1,7 @@
 #include "amp/profile/ProfileJson.h"
+#include "amp/support/Json.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <nlohmann/json.hpp>
 
 #include <cmath>
 
@@ -9,6 +9,8 @@ namespace amp {
 namespace {
 
 using Json = nlohmann::ordered_json;
+/// Finds a key in logarithmic time.
+using ReadJson = nlohmann::json;
 
 constexpr std::string_view FormatName = "amp-profile";
 constexpr unsigned Version = 1;
@@ -129,22 +131,35 @@ Error expect(bool Holds, std::string_view What) {
   return Holds ? Error::success() : fail("is not {}", What);
 }
 
-template <typename T> Error read(const Json &From, T &Value);
+/// What the analyses take for granted.
+Error checkValues(const SiteProfile &Site) {
+  auto IsFinite = [](double Value) { return std::isfinite(Value); };
+  for (double Size : {Site.MinMagnitude, Site.MaxMagnitude, Site.MaxError})
+    if (Size < 0 || !IsFinite(Size))
+      return fail("has a magnitude or an error of {}", Size);
+  if (Site.LeastArguments.size() != Site.GreatestArguments.size() ||
+      !llvm::all_of(Site.LeastArguments, IsFinite) ||
+      !llvm::all_of(Site.GreatestArguments, IsFinite))
+    return fail("has ranges of arguments without two finite ends");
+  return Error::success();
+}
 
-template <typename T> Error read(const Json &From, AsId<T> Id) {
+template <typename T> Error read(const ReadJson &From, T &Value);
+
+template <typename T> Error read(const ReadJson &From, AsId<T> Id) {
   if constexpr (std::is_integral_v<T>) {
     return expect(From.is_string() &&
                       llvm::to_integer(From.get<std::string>(), Id.Value, 16),
                   "a site's id");
   } else {
     AMP_CHECK(expect(From.is_array(), "a list"));
-    for (const Json &Element : From)
+    for (const ReadJson &Element : From)
       AMP_CHECK(read(Element, AsId{Id.Value.emplace_back()}));
     return Error::success();
   }
 }
 
-Error readMember(const Json &Record, const char *Name, auto &&Member,
+Error readMember(const ReadJson &Record, const char *Name, auto &&Member,
                  Presence Need) {
   auto Found = Record.find(Name);
   if (Found == Record.end())
@@ -154,7 +169,7 @@ Error readMember(const Json &Record, const char *Name, auto &&Member,
   return Error::success();
 }
 
-template <typename T> Error read(const Json &From, T &Value) {
+template <typename T> Error read(const ReadJson &From, T &Value) {
   if constexpr (std::is_enum_v<T>) {
     auto Names = namesOf(Value);
     auto Found =
@@ -171,7 +186,9 @@ template <typename T> Error read(const Json &From, T &Value) {
     AMP_CHECK(expect(From.is_boolean(), "true or false"));
     From.get_to(Value);
   } else if constexpr (std::is_integral_v<T>) {
-    AMP_CHECK(expect(From.is_number_unsigned(), "a count"));
+    AMP_CHECK(expect(From.is_number_unsigned() &&
+                         From.get<uint64_t>() <= std::numeric_limits<T>::max(),
+                     "a count"));
     From.get_to(Value);
   } else if constexpr (Is<T, std::string>) {
     AMP_CHECK(expect(From.is_string(), "text"));
@@ -180,14 +197,16 @@ template <typename T> Error read(const Json &From, T &Value) {
     return read(From, Value.emplace());
   } else if constexpr (Sequence<T>) {
     AMP_CHECK(expect(From.is_array(), "a list"));
-    for (const Json &Element : From)
+    for (const ReadJson &Element : From)
       if (Error Failure = read(Element, Value.emplace_back()))
         return fail("has an entry (number {}) that {}", Value.size(),
                     toString(std::move(Failure)));
   } else if constexpr (Is<T, decltype(Profile::Sources)>) {
     AMP_CHECK(expect(From.is_object(), "an object"));
-    for (const auto &Entry : From.items())
+    for (const auto &Entry : From.items()) {
+      AMP_CHECK(checkNameInTree(Entry.key()));
       AMP_CHECK(read(Entry.value(), Value[Entry.key()]));
+    }
   } else {
     AMP_CHECK(expect(From.is_object(), "an object"));
     Error Failure = Error::success();
@@ -195,12 +214,14 @@ template <typename T> Error read(const Json &From, T &Value) {
       if (!Failure)
         Failure = readMember(From, Name, Member, Need);
     });
-    return Failure;
+    AMP_CHECK(std::move(Failure));
+    if constexpr (Is<T, SiteProfile>)
+      return checkValues(Value);
   }
   return Error::success();
 }
 
-Error readWhole(const Json &From, Profile &Seen) {
+Error readWhole(const ReadJson &From, Profile &Seen) {
   AMP_CHECK(readMember(From, "shadow", Seen.Shadow, Required));
   AMP_CHECK(
       readMember(From, "exactHistograms", Seen.ExactHistograms, Required));
@@ -244,15 +265,16 @@ Expected<Profile> readProfileAsWritten(const Path &File) {
     return fail("{} {}; make a new one with `amp-rewrite profile`",
                 File.string(), Why);
   };
-  Json Whole = Json::parse(AMP_TRY(readFile(File)), nullptr, false);
+  ReadJson Whole = AMP_TRY(readJson(File));
   if (Whole.is_discarded())
     return Refuse("is a damaged profile: it is not valid JSON");
   if (!Whole.is_object() || Whole["format"] != FormatName)
     return Refuse("is not a profile");
   if (Whole["version"] != Version)
-    return Refuse(fmt::format("is a profile of version {}, and this program "
-                              "reads version {}",
-                              dump(Whole["version"]), Version));
+    return Refuse(
+        fmt::format("is a profile of version {:.40}, and this program "
+                    "reads version {}",
+                    Whole["version"].dump(), Version));
   Profile Seen;
   if (Error Failure = readWhole(Whole, Seen))
     return Refuse("is a damaged profile: it " + toString(std::move(Failure)));

@@ -66,7 +66,7 @@ Object messageOf(StringRef Text) { return Object{{"text", asUtf8(Text)}}; }
 Object locationOf(const Listing &All, const Location &Where) {
   Object Region{{"startLine", Where.Line}};
   if (auto Known = All.Files.find(Where.File);
-      Known != All.Files.end() &&
+      Known != All.Files.end() && Where.Line > 0 &&
       Where.Line <= Known->second.Source.LineStarts.size())
     Region["startColumn"] =
         columnOf(Known->second.Source, Where.Line, Where.Column);

@@ -1,7 +1,7 @@
 #include "amp/strategy/Plan.h"
+#include "amp/support/Json.h"
 
 #include <llvm/Support/JSON.h>
-#include <nlohmann/json.hpp>
 
 namespace amp {
 namespace {
@@ -24,7 +24,7 @@ Json describe(const Lineage &Past) {
   return {{"files", Files}, {"lost", Past.Lost}};
 }
 
-Expected<Lineage> lineageOf(const Json &Saved) {
+Expected<Lineage> lineageOf(const nlohmann::json &Saved) {
   Lineage Past;
   Saved.at("lost").get_to(Past.Lost);
   for (const auto &[Name, File] : Saved.at("files").items()) {
@@ -32,11 +32,29 @@ Expected<Lineage> lineageOf(const Json &Saved) {
     File.at("text").get_to(Read.FirstText);
     if (File.at("encoding") == "hex" &&
         !llvm::tryGetFromHex(std::string(Read.FirstText), Read.FirstText))
-      return fail("the text of {} is not in hex", Name);
+      return fail("has a text of {} that is not in hex", Name);
     File.at("versions").get_to(Read.Versions);
     File.at("addedLines").get_to(Read.AddedLines);
   }
   return Past;
+}
+
+Expected<Plan> planOf(const nlohmann::json &Whole) {
+  Plan Read{Whole.at("sources")};
+  for (const auto &Each :
+       Whole.at("choices").get_ref<const nlohmann::json::array_t &>())
+    Read.Chosen.insert(
+        {Each.at("strategy"), Each.at("action"), Each.at("subject")});
+  if (Whole.value("target", "host") != "host")
+    Read.Target = Whole["target"];
+  if (Whole.contains("firstOriginal"))
+    Read.Past = AMP_TRY(lineageOf(Whole["firstOriginal"]));
+  for (const std::string &Name :
+       llvm::concat<const std::string>(llvm::make_first_range(Read.Sources),
+                                       llvm::make_first_range(Read.Past.Files),
+                                       llvm::make_first_range(Read.Past.Lost)))
+    AMP_CHECK(checkNameInTree(Name));
+  return Read;
 }
 
 } // namespace
@@ -54,28 +72,30 @@ std::string toJson(const Plan &Made) {
   return Whole.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-Expected<Plan> readPlan(const Path &File) try {
-  Json Whole = Json::parse(AMP_TRY(readFile(File)));
-  if (Whole.at("format") != FormatName)
+Expected<Plan> readPlan(const Path &File) {
+  auto Damaged = [&](const std::string &Why) {
+    return fail("{} is a damaged plan ({}); make a new one with `amp-rewrite "
+                "tune`",
+                File.string(), Why);
+  };
+  nlohmann::json Whole = AMP_TRY(readJson(File));
+  if (Whole.is_discarded())
+    return Damaged("it is not valid JSON");
+  if (!Whole.is_object() || Whole["format"] != FormatName)
     return fail("{} is not a plan; `tune` and `rewrite` write plan.json",
                 File.string());
-  if (Whole.at("version") != Version)
-    return fail("{} is a plan of version {}, and this program reads version {}",
-                File.string(), Whole["version"].dump(), Version);
-  Plan Read{Whole.at("sources")};
-  for (const Json &Each : Whole.at("choices").get<std::vector<Json>>())
-    Read.Chosen.insert(
-        {Each.at("strategy"), Each.at("action"), Each.at("subject")});
-  if (Whole.value("target", "host") != "host")
-    Read.Target = Whole["target"];
-  if (Whole.contains("firstOriginal"))
-    Read.Past = AMP_TRY(lineageOf(Whole["firstOriginal"]));
-  return Read;
-} catch (const Json::exception &Fault) {
-  return fail("{} is a damaged plan ({}); make a new one with `amp-rewrite "
-              "tune`",
-              File.string(),
-              llvm::StringRef(Fault.what()).split("] ").second.str());
+  if (Whole["version"] != Version)
+    return fail(
+        "{} is a plan of version {:.40}, and this program reads version {}",
+        File.string(), Whole["version"].dump(), Version);
+  try {
+    Expected<Plan> Read = planOf(Whole);
+    if (!Read)
+      return Damaged("it " + toString(Read.takeError()));
+    return Read;
+  } catch (const Json::exception &Fault) {
+    return Damaged(llvm::StringRef(Fault.what()).split("] ").second.str());
+  }
 }
 
 } // namespace amp

@@ -1,7 +1,6 @@
 #include "amp/trial/Target.h"
 #include "amp/emit/Shipped.h"
-
-#include <toml++/toml.h>
+#include "amp/support/Toml.h"
 
 namespace amp {
 namespace {
@@ -43,14 +42,8 @@ struct Reader {
   }
 };
 
-Expected<Target> parseTarget(std::string_view Text, const Path &File) {
-  Reader In = {{}, File};
-  try {
-    In.Keys = toml::parse(Text);
-  } catch (const toml::parse_error &Fault) {
-    return fail("{}:{}: {}", In.Origin, Fault.source().begin.line,
-                Fault.description());
-  }
+Expected<Target> parseTarget(toml::table Keys, const Path &File) {
+  Reader In = {std::move(Keys), File};
   Target Read;
   std::string Base, Board;
   AMP_CHECK(In.take("like", Base));
@@ -105,12 +98,12 @@ Strings targetNames() {
 Expected<Target> loadTarget(const std::string &NameOrFile) {
   if (std::string File = "targets/" + NameOrFile + ".toml";
       shippedFiles().contains(File))
-    return parseTarget(shippedFiles().at(File), File);
+    return parseTarget(AMP_TRY(parseToml(shippedFiles().at(File), File)), File);
   if (!NameOrFile.ends_with(".toml"))
     return fail("'{}' is unknown; use host, {}, or the path of a description "
                 "that ends in .toml",
                 NameOrFile, llvm::join(targetNames(), ", "));
-  return parseTarget(AMP_TRY(readFile(NameOrFile)),
+  return parseTarget(AMP_TRY(readToml(NameOrFile)),
                      std::filesystem::absolute(NameOrFile));
 }
 

@@ -131,6 +131,8 @@ TEST_CASE("a plan of version 1 is read whole, and a damaged one refused") {
                {"cut.json", Text.substr(0, 90)},
                {"odd.json", R"({"format": "amp-plan", "version": 1,
                                 "sources": {}, "choices": [3]})"},
+               {"out.json", R"({"format": "amp-plan", "version": 1,
+                                "sources": {"/a.c": ""}, "choices": []})"},
                {"new.json", R"({"format": "amp-plan", "version": 2})"}});
   Plan Read = must(readPlan(Tree.path() / "plan.json"));
   CHECK(Read.Sources == Digests{{"a.c", "00ff"}});
@@ -139,6 +141,7 @@ TEST_CASE("a plan of version 1 is read whole, and a damaged one refused") {
   CHECK(must(readPlan(Tree.path() / "again.json")).Chosen == Read.Chosen);
   CHECK(contains(failureOf(readPlan(Tree.path() / "cut.json")), "damaged"));
   CHECK(contains(failureOf(readPlan(Tree.path() / "odd.json")), "damaged"));
+  CHECK(contains(failureOf(readPlan(Tree.path() / "out.json")), "no file in"));
   CHECK(contains(failureOf(readPlan(Tree.path() / "new.json")), "version 2"));
 }
 

@@ -104,6 +104,13 @@ TEST_CASE("A profile is read as written, or refused", "[profile]") {
   CHECK(contains(Damaged("\"version\": 1", "\"version\": 9"), "version 9"));
   CHECK(contains(Damaged("\"count\":100", "\"count\":-1"), "not a count"));
   CHECK(contains(Damaged("\"subtract\"", "\"rotate\""), "\"operation\""));
+  CHECK(contains(Damaged("\"line\":1", "\"line\":4294967297"), "not a count"));
+  CHECK(contains(Damaged("\"a.c\":", "\"../a.c\":"), "no file in DIR"));
+  auto With = [&](const std::string &Member) {
+    return Damaged("}\n  ]\n}", ',' + Member + "}]}");
+  };
+  CHECK(contains(With(R"("maxError":"nan")"), "an error of nan"));
+  CHECK(contains(With(R"("leastArguments":[1,2,3])"), "two finite ends"));
   CHECK(contains(Damaged("\"sites\"", "\"sights\""), "lacks \"sites\""));
 }
 

@@ -257,6 +257,16 @@ bool agrees(const OutputToken &Wide, const OutputToken &Plain,
          Plain.lastPlace() + Tolerance * std::abs(Wide.Value);
 }
 
+/// Only the harness prints a point in every locale.
+bool hasDecimalCommas(const LineReader &Plain, const LineReader &Wide) {
+  auto Fits = [](const OutputToken &Read, const OutputToken &Known) {
+    return Read.Type != OutputToken::Real || Known.Type == OutputToken::Real;
+  };
+  return llvm::is_contained(Plain.text(), ',') &&
+         std::ranges::equal(Plain.tokensWithDecimalComma(), Wide.tokens(),
+                            Fits);
+}
+
 bool haveEqualLength(LineReader One, LineReader Other) {
   while (One.next())
     if (!Other.next())
@@ -289,27 +299,31 @@ Verdict Judge::compareAsIs(const Results &OriginalRun,
       if (!Got.next())
         return linesDiffer(Name, Plain.text(), "");
       size_t First = Wide.firstIndex(), Count = Wide.tokens().size();
+      bool HasCommas = hasDecimalCommas(Plain, Wide);
+      std::vector<OutputToken> Before =
+          HasCommas ? Plain.tokensWithDecimalComma() : Plain.tokens();
+      std::vector<OutputToken> After =
+          HasCommas ? Got.tokensWithDecimalComma() : Got.tokens();
       // Columns that run together in their own formats cannot be read.
-      bool IsReadable = Plain.tokens().size() == Count;
+      bool IsReadable = Before.size() == Count;
       // Parts of a date can agree by chance, so one that does not taints all.
       bool IsDated = false;
       for (size_t I = 0; IsReadable && I < Count; ++I)
         IsDated |= Wide.tokens()[I].Type != OutputToken::Real &&
                    (Shape.FollowsClock[First + I] ||
-                    Wide.tokens()[I].Text != Plain.tokens()[I].Text);
-      if (IsReadable && !IsDated && Got.tokens().size() != Count)
+                    Wide.tokens()[I].Text != Before[I].Text);
+      if (IsReadable && !IsDated && After.size() != Count)
         return linesDiffer(Name, Plain.text(), Got.text());
-      IsReadable &= Got.tokens().size() == Count;
+      IsReadable &= After.size() == Count;
 
       for (size_t I = 0; I < Count; ++I) {
         const OutputToken *Right = Target.next(), &Was = Wide.tokens()[I];
         if (!IsReadable || (IsDated && Was.Type != OutputToken::Real) ||
-            !agrees(Was, Plain.tokens()[I], Known.Tolerance))
+            !agrees(Was, Before[I], Known.Tolerance))
           continue;
-        const OutputToken &Wanted = IsAimed && Was.Type == OutputToken::Real
-                                        ? *Right
-                                        : Plain.tokens()[I];
-        if (!Sums.add(First + I, Wanted, Got.tokens()[I]))
+        const OutputToken &Wanted =
+            IsAimed && Was.Type == OutputToken::Real ? *Right : Before[I];
+        if (!Sums.add(First + I, Wanted, After[I]))
           return linesDiffer(Name, Plain.text(), Got.text());
       }
     }

@@ -26,6 +26,9 @@ constexpr size_t MaxRecordWidth = 32;
 /// In binades, between the typical sizes of two columns.
 constexpr double MaxScaleGap = 5;
 
+/// Of all tables together.
+constexpr size_t MaxCells = 16 * MaxFields;
+
 /// The reals, or the integers, of one column.
 struct Cell {
   double SumOfExponents = 0;
@@ -104,6 +107,9 @@ class Grouper {
 public:
   void addLine(const LineReader &Reader);
   FieldMap finish();
+  bool isFull() const {
+    return Tables.size() > MaxFields || Cells.size() > MaxCells;
+  }
 
 private:
   size_t tableFor(const std::string &Key, const std::string &Label);
@@ -117,7 +123,7 @@ private:
   /// Until `finish`, `FieldOf` holds cells.
   FieldMap Map;
 
-  /// The skeleton of the last line with words and no reals.
+  /// The digest of the skeleton of the last line with words and no reals.
   std::string Heading;
   /// What lines without words belong to: the last line with some.
   struct {
@@ -181,7 +187,7 @@ void Grouper::addLine(const LineReader &Reader) {
     return Each.Type == OutputToken::Real;
   });
   if (!HasReals)
-    Heading = Skeleton;
+    Heading = digestOf(Skeleton);
   std::string Key = digestOf(Heading + '\n' + Skeleton);
   Block = {Key, labelOf(Stretches.front().Words),
            HasReals ? "" : Reader.text()};
@@ -266,11 +272,17 @@ FieldMap Grouper::finish() {
 
 } // namespace
 
-FieldMap findFields(LineReader Lines) {
+std::optional<FieldMap> findFields(LineReader Lines) {
   Grouper Groups;
-  while (Lines.next())
+  while (Lines.next()) {
     Groups.addLine(Lines);
-  return Groups.finish();
+    if (Groups.isFull())
+      return std::nullopt;
+  }
+  FieldMap Map = Groups.finish();
+  if (Map.Fields.size() > MaxFields)
+    return std::nullopt;
+  return Map;
 }
 
 } // namespace amp

@@ -4,6 +4,7 @@
 
 #include "Tokens.h"
 
+#include <optional>
 #include <string>
 
 namespace amp {
@@ -24,6 +25,10 @@ struct FieldMap {
   std::vector<uint32_t> FieldOf;
 };
 
-FieldMap findFields(LineReader Lines);
+/// In one stream. Each takes about a kilobyte.
+constexpr size_t MaxFields = 1'000'000;
+
+/// Nothing if there are too many.
+std::optional<FieldMap> findFields(LineReader Lines);
 
 } // namespace amp

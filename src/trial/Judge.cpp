@@ -95,14 +95,19 @@ FieldTerms termsFor(const RuleBook &Rules, const std::string &Stream,
   return Terms;
 }
 
-StreamShape analyse(const State &Known, const std::string &Name,
-                    std::string_view Text) {
+Expected<StreamShape> analyse(const State &Known, const std::string &Name,
+                              std::string_view Text) {
   if (isBinary(Text))
-    return {.IsBinary = true};
-  FieldMap Map = findFields(Known.linesOf(Text));
-  StreamShape Shape = {.FieldOf = std::move(Map.FieldOf)};
+    return StreamShape{.IsBinary = true};
+  std::optional<FieldMap> Map = findFields(Known.linesOf(Text));
+  if (!Map)
+    return fail(
+        "{} has more labels or columns than the limit of {}; print "
+        "less, leave lines out with --ignore, or give a --judge command",
+        Name, MaxFields);
+  StreamShape Shape = {.FieldOf = std::move(Map->FieldOf)};
   Shape.FollowsClock.resize(Shape.FieldOf.size());
-  for (const FieldName &Each : Map.Fields)
+  for (const FieldName &Each : Map->Fields)
     Shape.Fields.push_back({termsFor(*Known.Rules, Name, Each)});
   return Shape;
 }
@@ -226,7 +231,7 @@ Expected<Judge> Judge::create(Results Original, const Criteria &Wanted) {
   State Known = {Wanted.Tolerance, Rules, Undecoded, Run, Run};
   for (const auto &[Name, Text] : Run->Streams)
     if (Rules->compares(Name) && !Wanted.Rules.JudgeCommand)
-      Known.Streams[Name] = analyse(Known, Name, Text);
+      Known.Streams[Name] = AMP_TRY(analyse(Known, Name, Text));
   measureTarget(Known);
   return Judge(std::make_shared<State>(std::move(Known)));
 }

@@ -1,5 +1,7 @@
 #include "Tokens.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include <charconv>
 #include <cmath>
 
@@ -8,7 +10,10 @@ using llvm::StringRef;
 namespace amp {
 namespace {
 
-bool isDigit(char Byte) { return Byte >= '0' && Byte <= '9'; }
+using llvm::isDigit;
+
+/// A longer line is read as several, which bounds the memory that it takes.
+constexpr size_t MaxTokensInLine = 1 << 22;
 
 bool isWordByte(char Byte) {
   return llvm::isAlnum(Byte) || Byte == '_' || !llvm::isASCII(Byte);
@@ -17,11 +22,13 @@ bool isWordByte(char Byte) {
 /// Reads one line. A position past its end reads as a space.
 class Scanner {
 public:
-  explicit Scanner(std::string_view Line)
-      : Begin(Line.data()), End(Begin + Line.size()) {}
+  Scanner(std::string_view Line, char Point)
+      : Begin(Line.data()), End(Begin + Line.size()), Point(Point) {}
 
-  void scan(std::vector<OutputToken> &Tokens) const {
-    for (const char *At = Begin; At < End;) {
+  /// Gives what is left of a line that is too long.
+  std::string_view scan(std::vector<OutputToken> &Tokens) {
+    const char *At = Begin;
+    while (At < End && Tokens.size() < MaxTokensInLine) {
       // A plus is dropped, as it comes and goes with the sign: `1+2i`, `1+-2i`.
       if (*At == ' ' || *At == '\t' || (*At == '+' && startsNumber(At + 1))) {
         ++At;
@@ -29,27 +36,29 @@ public:
       }
       Tokens.push_back(tokenAt(At));
       At += Tokens.back().Text.size();
+      HasLabel |= Tokens.back().Type == OutputToken::Word;
     }
+    return {At, End};
   }
 
 private:
   char peek(const char *At) const { return At < End ? *At : ' '; }
 
   const char *skipDigits(const char *At) const {
-    while (At < End && *At >= '0' && *At <= '9')
+    while (At < End && isDigit(*At))
       ++At;
     return At;
   }
 
   bool startsFraction(const char *At) const {
-    return peek(At) == '.' && isDigit(peek(At + 1));
+    return peek(At) == Point && isDigit(peek(At + 1));
   }
 
   bool startsNumber(const char *At) const {
     At += peek(At) == '-';
     return isDigit(peek(At)) ||
-           (startsFraction(At) && (At == Begin || !isWordByte(At[-1])) &&
-            (At == Begin || At[-1] != '.')) ||
+           (Point == '.' && startsFraction(At) &&
+            (At == Begin || (!isWordByte(At[-1]) && At[-1] != '.'))) ||
            endOfSpecial(At);
   }
 
@@ -79,16 +88,38 @@ private:
            skipDigits(At + 1) == At + 17;
   }
 
+  /// The end of an integer in groups of three, as in `lookups: 1,234,567`,
+  /// whose first group is given; null if it is none. Without a label, or among
+  /// other commas, these are the columns of a table.
+  const char *endOfGroups(const char *From, std::string_view First) const {
+    if (!HasLabel || First.size() > 3 || First.starts_with('0') ||
+        Point == ',' || !StringRef(" \t:=").contains(From[-1]))
+      return nullptr;
+    const char *At = First.end();
+    while (peek(At) == ',' && skipDigits(At + 1) == At + 4)
+      At += 4;
+    bool GoesOn = isWordByte(peek(At)) || startsFraction(At) ||
+                  (peek(At) == ',' && peek(At + 1) != ' ');
+    return At == First.end() || GoesOn ? nullptr : At;
+  }
+
   OutputToken number(OutputToken::Kind Type, const char *From,
                      const char *To) const {
     OutputToken Number = {Type, {From, To}};
-    if (std::from_chars(From, To, Number.Value).ec != std::errc()) {
-      // Beyond double's range, at one end or the other.
-      StringRef Text = Number.Text;
-      Number.Value =
-          std::copysign(Text.contains_insensitive("e-") ? 0 : HUGE_VAL,
-                        *From == '-' ? -1 : 1);
+    auto [Stop, Fault] = std::from_chars(From, To, Number.Value);
+    if (Stop != To) {
+      std::string Bare(From, To);
+      std::ranges::replace(Bare, Point, '.');
+      std::erase(Bare, ',');
+      Fault =
+          std::from_chars(Bare.data(), Bare.data() + Bare.size(), Number.Value)
+              .ec;
     }
+    // Beyond double's range, at one end or the other.
+    if (Fault != std::errc())
+      Number.Value = std::copysign(
+          StringRef(Number.Text).contains_insensitive("e-") ? 0 : HUGE_VAL,
+          *From == '-' ? -1 : 1);
     return Number;
   }
 
@@ -99,6 +130,9 @@ private:
     const char *At = skipDigits(Digits);
     if (At - Digits > 1 && isWidePoint(At))
       return number(OutputToken::Integer, From, At - 1);
+    if (const char *Last =
+            At == Digits ? nullptr : endOfGroups(From, {Digits, At}))
+      return number(OutputToken::Integer, From, Last);
     bool HasPoint = startsFraction(At);
     const char *Mantissa = HasPoint ? skipDigits(At + 1) : At;
     const char *To = skipExponent(Mantissa, /*NeedsSign=*/!HasPoint);
@@ -131,13 +165,15 @@ private:
 
   const char *Begin;
   const char *End;
+  char Point;
+  bool HasLabel = false;
 };
 
 } // namespace
 
 double OutputToken::lastPlace() const {
   size_t Mark = std::min(Text.find_first_of("eE"), Text.size());
-  size_t Point = Text.find('.');
+  size_t Point = Type == Real ? Text.find_first_of(".,") : Text.npos;
   int Decimals = Point < Mark ? Mark - Point - 1 : 0;
   StringRef Exponent = StringRef(Text).substr(Mark + 1).ltrim('+');
   int Power = 0;
@@ -151,10 +187,9 @@ bool OutputToken::isWide() const {
 }
 
 bool isBinary(std::string_view Bytes) {
-  for (const char *At = Bytes.data(), *End = At + Bytes.size(); At < End; ++At)
-    if (*At >= 0 && *At < ' ' && (*At < '\a' || *At > '\r') && *At != '\x1b')
-      return true;
-  return false;
+  return llvm::any_of(Bytes, [](unsigned char Byte) {
+    return Byte < ' ' && (Byte < '\a' || Byte > '\r') && Byte != '\x1b';
+  });
 }
 
 LineReader::LineReader(std::string_view Text, LineFilter IsIgnored)
@@ -167,14 +202,24 @@ bool LineReader::next() {
   FirstIndex += Tokens.size();
   Tokens.clear();
   Line = {};
-  while (Tokens.empty() && !Rest.empty()) {
-    auto [Raw, After] = StringRef(Rest).split('\n');
-    Rest = After;
-    Line = Raw.trim();
-    if (!IsIgnored || !IsIgnored(Line))
-      Scanner(Line).scan(Tokens);
+  while (Tokens.empty() && !(Unread.empty() && Rest.empty())) {
+    if (Unread.empty()) {
+      auto [Raw, After] = StringRef(Rest).split('\n');
+      Rest = After;
+      if (!IsIgnored || !IsIgnored(Raw.trim()))
+        Unread = Raw.trim();
+    }
+    Line = Unread;
+    Unread = Scanner(Line, '.').scan(Tokens);
+    Line.remove_suffix(Unread.size());
   }
   return !Tokens.empty();
+}
+
+std::vector<OutputToken> LineReader::tokensWithDecimalComma() const {
+  std::vector<OutputToken> Found;
+  Scanner(Line, ',').scan(Found);
+  return Found;
 }
 
 const OutputToken *TokenReader::next() {

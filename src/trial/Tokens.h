@@ -35,6 +35,8 @@ public:
   bool next();
 
   const std::vector<OutputToken> &tokens() const { return Tokens; }
+  /// The same line, as a locale with a decimal comma would mean it.
+  std::vector<OutputToken> tokensWithDecimalComma() const;
   /// Without the space around it.
   std::string_view text() const { return Line; }
   /// How many tokens the earlier lines hold.
@@ -44,6 +46,8 @@ private:
   std::string_view Rest;
   LineFilter IsIgnored;
   std::string_view Line;
+  /// What is left of a very long line.
+  std::string_view Unread;
   std::vector<OutputToken> Tokens;
   size_t FirstIndex = 0;
 };

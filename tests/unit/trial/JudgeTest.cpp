@@ -224,6 +224,33 @@ TEST_CASE("as they are, results may differ by what was not printed") {
   CHECK(!Passes("x 0.12 at 2031 Sep"));
 }
 
+TEST_CASE("an integer in groups of three is one number, but a row is not") {
+  CHECK(
+      compare("rate: 1,234,567\nx 1.0", "rate: 987\nx 1.0", {"rate"}).passed());
+  CHECK(contains(compare("n = 999,999, x 1.0", "n = 1,000,001, x 1.0").Veto,
+                 "--absolute 'n=2'"));
+  Judge Known = judgeOf("x 1.0 rate 1,500,000");
+  Known.learnClock(printing("x 1.0 rate 652,173"), Known.original());
+  CHECK(fieldsOf(Known) == "x; rate (follows the clock)");
+  CHECK(!Known.compare(printing("x 2.0 rate 1,500,000")).passed());
+
+  for (const char *Row : {"1,234,567", "a,234,567,890", "a (1,234,567)",
+                          "a 1,234,56", "a 0,234,567"})
+    CHECK(judgeOf(Row).fields().at(0).Count == 3);
+  CHECK(compare("row 1,234.5", "row 1,234.6").Error == Approx(0.1 / 234.5));
+}
+
+TEST_CASE("as they are, reals may have a decimal comma") {
+  Judge Known = judgeOf("x 1.2345000000000000e+02 n 7");
+  auto Passes = [&](const char *Text) {
+    return Known.compareAsIs(printing("x 123,450 n 7"), printing(Text))
+        .passed();
+  };
+  CHECK(Passes("x 123,451 n 7"));
+  CHECK(!Passes("x 123,550 n 7"));
+  CHECK(!Passes("x 123,450 n 8"));
+}
+
 TEST_CASE("a tolerance can be finer than can be observed") {
   auto Check = [](const char *Text, double Tolerance) {
     return must(Judge::create(printing(Text), {Tolerance}))

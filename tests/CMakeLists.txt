@@ -11,5 +11,9 @@ target_precompile_headers(amp-tests PRIVATE
   unit/Catch.h <filesystem> <fmt/format.h> <llvm/Support/Error.h>)
 add_dependencies(amp-tests amp-rewrite)
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  add_subdirectory(fuzz)
+endif()
+
 include(Catch)
 catch_discover_tests(amp-tests)

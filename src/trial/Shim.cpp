@@ -315,7 +315,7 @@ Expected<int> Shim::compileAndLink() {
 Expected<int> Shim::run() {
   auto Tidy = llvm::make_scope_exit([&] { removeTree(Temporary); });
   redirectPaths();
-  if (Line.has("-o"))
+  if (Line.has("-o") && Line.valueOf("-o") != "/dev/null")
     AMP_CHECK(checkOutput(Line.valueOf("-o")));
   if (Line.precompilesHeader()) {
     AMP_CHECK(writeFile(Where.precompiledMark(), ""));

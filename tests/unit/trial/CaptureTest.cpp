@@ -24,6 +24,9 @@ TEST_CASE("every form of compiler line is captured") {
       "gcc ../main.c v*.o -o ../a.out",
       "gcc --version && gcc -E main.c && gcc -S main.c && gcc main.c value.c",
       "echo 'int x;' >t.c && gcc -c t.c && rm t.c && gcc main.c value.c",
+      "echo 'int main() {}' | gcc -O2 -x c - -o /dev/null && gcc -x c -c "
+      "/dev/null -o/dev/null && "
+      "gcc -S main.c -o - && gcc main.c value.c",
       "gcc -x c-header value.h && gcc main.c value.c",
       "gcc -c value.c && gcc -r value.o -o all.o && gcc main.c all.o");
   INFO(Command);

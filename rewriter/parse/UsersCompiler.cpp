@@ -7,25 +7,46 @@
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/Triple.h>
 
+#include <mutex>
+
 using llvm::SmallString;
 using llvm::StringRef;
 
 namespace amp {
 namespace {
 
+Expected<std::string> runCompiler(llvm::ArrayRef<StringRef> Command,
+                                  StringRef Input, bool WithErrors) {
+  SmallString<128> Source, Answer;
+  llvm::FileRemover Removers[2];
+  for (auto [Name, Remover] :
+       llvm::zip(std::array{&Source, &Answer}, Removers)) {
+    if (auto Code = llvm::sys::fs::createTemporaryFile("amp", "txt", *Name))
+      return fail("cannot create a temporary file: {}", Code.message());
+    Remover.setFile(*Name);
+  }
+  AMP_CHECK(writeFile(Source.c_str(), Input));
+  if (llvm::sys::ExecuteAndWait(
+          Command.front(), Command, std::nullopt,
+          {Source.str(), Answer.str(), WithErrors ? Answer.str() : ""}))
+    return fail("`{}` failed", llvm::join(Command, " "));
+  return readFile(Answer.c_str());
+}
+
+/// Asks only once, as most units of a tree have the same questions.
 Expected<std::string> askCompiler(const Compilation &Unit,
                                   std::vector<StringRef> Question,
-                                  bool WithErrors = false) {
-  SmallString<128> Answer;
-  if (auto Code = llvm::sys::fs::createTemporaryFile("amp", "txt", Answer))
-    return fail("cannot create a temporary file: {}", Code.message());
-  llvm::FileRemover Remover(Answer);
+                                  StringRef Input = "") {
+  static std::mutex Mutex;
+  static std::map<std::string, std::string> Answers;
   Question.insert(Question.begin(), Unit.Compiler.c_str());
-  if (llvm::sys::ExecuteAndWait(
-          Unit.Compiler.c_str(), Question, std::nullopt,
-          {"", Answer.str(), WithErrors ? Answer.str() : ""}))
-    return fail("`{}` failed", llvm::join(Question, " "));
-  return readFile(Answer.c_str());
+  std::string Key = llvm::join(Question, "\n") + Input.str();
+  std::lock_guard Lock(Mutex);
+  if (!Answers.contains(Key))
+    Answers.emplace(Key,
+                    AMP_TRY(runCompiler(Question, Input,
+                                        llvm::is_contained(Question, "-v"))));
+  return Answers.at(Key);
 }
 
 /// Preprocesses nothing, with those flags that choose the machine and language.
@@ -35,9 +56,46 @@ std::vector<StringRef> questionFor(const Compilation &Unit, StringRef Option) {
   for (StringRef Flag : Unit.Flags)
     if ((Flag.starts_with("-m") && Flag != "-mllvm") ||
         Flag.contains("-specs=") || Flag.starts_with("-std=") ||
-        Flag.starts_with("--sysroot=") || Flag.ends_with("short-enums"))
+        Flag.starts_with("--sysroot=") || Flag.starts_with("-stdlib=") ||
+        Flag.starts_with("--gcc-") || Flag.starts_with("-nostdinc") ||
+        Flag.ends_with("short-enums"))
       Question.push_back(Flag);
   return Question;
+}
+
+/// Clang's name for the standard that a compiler keeps to unless told another.
+std::string standardFlag(StringRef Macro, StringRef Date) {
+  if (Macro == "__STDC_VERSION__")
+    return Date > "201710L" ? "-std=gnu23" : "-std=gnu17";
+  // A draft has a date of its own, before that of its standard.
+  for (StringRef Known :
+       {"199711L", "201103L", "201402L", "201703L", "202002L", "202302L"})
+    if (Date <= Known)
+      return "-std=gnu++" + (Known < "2" ? "98" : Known.substr(2, 2).str());
+  return "-std=gnu++26";
+}
+
+/// Its C++ library takes the place of the one that Clang would find, which may
+/// be older. Its other headers come last.
+Expected<std::vector<std::string>> flagsForHeaders(const Compilation &Unit) {
+  std::vector<std::string> Flags;
+  static const llvm::Regex GccsOwn(
+      "/gcc(-cross)?/[^/]+/[0-9][^/]*/include(-fixed)?$");
+  std::string Said = AMP_TRY(askCompiler(Unit, questionFor(Unit, "-v")));
+  StringRef List = StringRef(Said).split("<...>").second;
+  for (StringRef Line : llvm::split(List, '\n')) {
+    if (!Line.starts_with(" /"))
+      continue;
+    std::error_code Absent;
+    Path Folder = std::filesystem::canonical(Line.trim().str(), Absent);
+    if (llvm::is_contained(Folder, "c++"))
+      Flags.insert(Flags.end(),
+                   {"-nostdinc++", "-cxx-isystem" + Folder.string()});
+    // Those that come with gcc have to follow all the others.
+    else if (!Absent && !GccsOwn.match(Folder.native()))
+      Flags.push_back("-idirafter" + Folder.string());
+  }
+  return Flags;
 }
 
 } // namespace
@@ -48,13 +106,13 @@ Expected<std::vector<std::string>> flagsFromCompiler(const Compilation &Unit) {
   if (llvm::is_contained(Unit.Flags, "-fopenmp"))
     Question.push_back("-fopenmp");
   std::string Defines = AMP_TRY(askCompiler(Unit, Question));
-  std::vector<std::string> Flags;
+  std::vector<std::string> Flags = AMP_TRY(flagsForHeaders(Unit));
   for (StringRef Line : llvm::split(Defines, '\n')) {
     auto [Name, Value] = Line.split(' ').second.split(' ');
     if (llvm::is_contained(IdentityMacros, Name))
       Flags.push_back(("-D" + (UsersPrefix + Name) + "=" + Value).str());
-    else if (Name == "__cplusplus")
-      Flags.push_back(("-std=gnu++" + Value.substr(2, 2)).str());
+    else if (Name == (Unit.IsCxx ? "__cplusplus" : "__STDC_VERSION__"))
+      Flags.push_back(standardFlag(Name, Value));
   }
   std::string Headers =
       AMP_TRY(askCompiler(Unit, {"-print-file-name=include"}));
@@ -88,34 +146,14 @@ Expected<std::vector<std::string>> flagsForMachine(const Compilation &Unit) {
       Flags.push_back("-fshort-enums");
   }
 
-  std::string Said =
-      AMP_TRY(askCompiler(Unit, questionFor(Unit, "-v"), /*WithErrors=*/true));
-  for (StringRef Line :
-       llvm::split(StringRef(Said).split("#include <...>").second, '\n')) {
-    Path Folder = Path(Line.trim().str()).lexically_normal();
-    // Clang has its own for the headers that come with gcc.
-    bool IsGccs = llvm::is_contained(Folder, "gcc") &&
-                  Folder.filename().native().starts_with("include");
-    if (Line.starts_with(" /") && !IsGccs)
-      Flags.push_back(
-          (llvm::is_contained(Folder, "c++") ? "-cxx-isystem" : "-idirafter") +
-          Folder.string());
-  }
   return Flags;
 }
 
 bool hasBuiltin(const Compilation &Unit, StringRef Name) {
-  SmallString<128> Source;
-  if (llvm::sys::fs::createTemporaryFile("amp", "txt", Source))
-    return false;
-  llvm::FileRemover Remover(Source);
-  std::vector<StringRef> Question = questionFor(Unit, "-w");
-  *llvm::find(Question, "-") = Source;
-  return !llvm::errorToBool(
-             writeFile(Source.c_str(),
-                       fmt::format("#if !__has_builtin({})\n#error\n#endif\n",
-                                   Name.str()))) &&
-         !llvm::errorToBool(askCompiler(Unit, Question).takeError());
+  auto Said = llvm::expectedToOptional(askCompiler(
+      Unit, questionFor(Unit, "-P"),
+      fmt::format("#if __has_builtin({})\nyes\n#endif\n", Name.str())));
+  return Said && StringRef(*Said).contains("yes");
 }
 
 } // namespace amp

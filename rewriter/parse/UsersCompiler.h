@@ -16,10 +16,10 @@ constexpr const char *UsersPrefix = "__amp_users";
 constexpr const char *AnswerPrefix = "__amp_has_";
 
 /// Flags that bring the user's compiler into the parse: its identity, its
-/// default C++ standard, and the headers that only it has.
+/// default standard, and its headers.
 Expected<std::vector<std::string>> flagsFromCompiler(const Compilation &Unit);
 
-/// For a cross compiler, its machine, its headers and its choice of types.
+/// For a cross compiler, its machine and its choice of types.
 Expected<std::vector<std::string>> flagsForMachine(const Compilation &Unit);
 
 bool hasBuiltin(const Compilation &Unit, llvm::StringRef Name);

@@ -6,6 +6,7 @@
 #include "extract/InactiveCode.h"
 #include "extract/Lifter.h"
 #include "extract/TemplateLocals.h"
+#include "parse/Nesting.h"
 #include "parse/Parse.h"
 
 #include <clang/AST/RecursiveASTVisitor.h>
@@ -212,7 +213,7 @@ public:
     clang::Preprocessor &Macros = Compiler.getPreprocessor();
     Macros.addPPCallbacks(
         std::make_unique<NoteTaker>(Notes, Compiler.getSourceManager()));
-    Macros.setTokenWatcher([this](const clang::Token &Next) {
+    watchTokens(Macros, [this](const clang::Token &Next) {
       if (Next.getLocation().isMacroID() && formatNamedBy(Next) != Format::None)
         Notes.Keywords.emplace_back(Next.getLocation(), formatNamedBy(Next));
     });

@@ -1,4 +1,5 @@
 #include "instrument/Tokens.h"
+#include "parse/Nesting.h"
 
 #include <clang/Lex/HeaderSearch.h>
 #include <clang/Lex/HeaderSearchOptions.h>
@@ -257,8 +258,9 @@ void recordTokens(Preprocessor &Source, SourceMap &Map, bool ForGcc,
                   TokenList &List) {
   auto Callbacks =
       std::make_unique<Recorder>(Source, Map, ForGcc, std::move(NameOf), List);
-  Source.setTokenWatcher(
-      [Watcher = Callbacks.get()](const Token &Next) { Watcher->add(Next); });
+  watchTokens(Source, [Watcher = Callbacks.get()](const Token &Next) {
+    Watcher->add(Next);
+  });
   Source.addPPCallbacks(std::move(Callbacks));
 }
 

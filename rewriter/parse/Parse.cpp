@@ -1,4 +1,5 @@
 #include "parse/Parse.h"
+#include "parse/Nesting.h"
 #include "parse/SourceMap.h"
 #include "parse/UsersCompiler.h"
 
@@ -181,6 +182,7 @@ public:
     Compiler.setVerboseOutputStream(llvm::nulls());
     Preprocessor &Macros = Compiler.getPreprocessor();
     Macros.addPPCallbacks(std::make_unique<IdentitySwitch>(Macros, Unit, Root));
+    watchTokens(Macros, [](const Token &) {});
     return WrapperFrontendAction::BeginSourceFileAction(Compiler);
   }
 
@@ -195,8 +197,12 @@ Error parseUnit(const Compilation &Unit, const Path &Root,
                 std::unique_ptr<FrontendAction> Action) {
   // Unlike -w, this also lifts the errors that gcc takes as warnings.
   std::vector<std::string> Command = {
-      Unit.IsCxx ? "clang++" : "clang", "-fsyntax-only", "-Wno-everything",
-      "-ferror-limit=0", "-resource-dir=" AMP_CLANG_RESOURCE_DIR};
+      Unit.IsCxx ? "clang++" : "clang",
+      "-fsyntax-only",
+      "-Wno-everything",
+      "-ferror-limit=0",
+      fmt::format("-fbracket-depth={}", MaxBracketDepth),
+      "-resource-dir=" AMP_CLANG_RESOURCE_DIR};
   if (!Unit.Compiler.empty()) {
     llvm::append_range(Command, AMP_TRY(flagsForMachine(Unit)));
     llvm::append_range(Command, AMP_TRY(flagsFromCompiler(Unit)));

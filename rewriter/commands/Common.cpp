@@ -1,6 +1,5 @@
 #include "commands/Common.h"
 #include "amp/emit/Patch.h"
-#include "commands/OutputFolder.h"
 #include "extract/Extract.h"
 
 namespace amp {
@@ -14,8 +13,7 @@ Expected<Workspace> openWorkspace(const Options &Given) {
   // A folder that we did not make may hold sources.
   if (isOwnOutputFolder(Given.Out))
     Wanted.Excluded = {Given.Out};
-  Wanted.CacheFolder = Given.Out / "amp-cache";
-  AMP_CHECK(prepareOutputFolder(Wanted.CacheFolder));
+  Wanted.CacheFolder = cacheIn(Given.Out);
   return Workspace::create(Wanted);
 }
 
@@ -47,6 +45,15 @@ std::string targetOf(const Options &Given) {
                        : "";
 }
 
+Expected<ResultsLock> beginDelivery(const Options &Given, const Plan &Made) {
+  if (auto Changed = AMP_TRY(changedFiles(Made.Sources, Given.Directory));
+      !Changed.empty())
+    return fail(
+        "{} changed meanwhile, so the result is for other sources; run again",
+        fmt::join(Changed, ", "));
+  return beginResults(Given.Out);
+}
+
 Error deliver(const Options &Given, Plan Made, const std::string &Patch,
               const SourceTexts &Before, const SourceTexts &After) {
   Path PatchFile = Given.Out / "changes.patch";
@@ -55,10 +62,8 @@ Error deliver(const Options &Given, Plan Made, const std::string &Patch,
   Made.Target = targetOf(Given);
   recordPatch(Made.Past, Before, After);
   AMP_CHECK(writeFile(Given.Out / "plan.json", toJson(Made)));
-  if (Patch.empty()) {
-    std::filesystem::remove(PatchFile);
+  if (Patch.empty())
     return Error::success();
-  }
   AMP_CHECK(writeFile(PatchFile, Patch));
   std::string Shown = std::filesystem::proximate(PatchFile);
   if (!Given.Apply) {

@@ -3,6 +3,7 @@
 
 #include "amp/search/Tune.h"
 #include "commands/Options.h"
+#include "commands/OutputFolder.h"
 
 namespace amp {
 
@@ -17,7 +18,11 @@ Extractor extractorFor(Workspace &Space);
 /// As a plan records it: a description in DIR is named from there.
 std::string targetOf(const Options &Given);
 
-/// Writes the plan and the patch, or removes an older patch if there is none.
+/// Comes before any result is written. Fails if the plan's sources have been
+/// edited, however shortly before.
+Expected<ResultsLock> beginDelivery(const Options &Given, const Plan &Made);
+
+/// Writes the plan, and the patch if there is one.
 /// Then applies the changes if asked to, and says where they are.
 Error deliver(const Options &Given, Plan Made, const std::string &Patch,
               const SourceTexts &Before, const SourceTexts &After);

@@ -81,6 +81,7 @@ Expected<int> runRewrite(const Options &Asked) {
     AMP_CHECK(verify(Space, Original, Planned, Edits, After));
   }
   Display.clear();
+  ResultsLock Lock = AMP_TRY(beginDelivery(Given, Made));
   if (Edits.empty())
     fmt::print("Nothing to change.\n");
   else

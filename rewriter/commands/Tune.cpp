@@ -57,6 +57,7 @@ Expected<int> runTune(const Options &Given) {
   for (Plan &Each : Done.Points)
     Each.Target = targetOf(Given);
   Display.clear();
+  ResultsLock Lock = AMP_TRY(beginDelivery(Given, Done.Made));
   AMP_CHECK(writeFile(Given.Out / "profile.json", toJson(Done.Seen)));
   AMP_CHECK(writeFile(Given.Out / "report.json", toJson(Done.Found)));
   AMP_CHECK(writeFile(Given.Out / "report.html",

@@ -1,11 +1,14 @@
 // All that can run out of space or rights happens before the first source
-// changes. After that there are only renames, forward or back.
+// changes. After that there are only renames, forward or back. A helper process
+// does it all, so that not even a kill leaves half a patch.
 #include "amp/emit/Patch.h"
-#include "amp/support/SignalBlock.h"
+#include "amp/support/Detached.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Errno.h>
 #include <llvm/Support/FileSystem.h>
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -61,9 +64,11 @@ public:
   Expected<Path> add(const Path &Target, std::string_view Text) {
     noteMissing(Target.parent_path());
     llvm::SmallString<32> Name;
-    llvm::sys::fs::createUniquePath(".amp-%%%%%%%%%%%%", Name, false);
+    llvm::sys::fs::createUniquePath(".amp-staged-%%%%%%%%%%%%", Name, false);
     Path File = Created.emplace_back(Target.parent_path() / Name.c_str());
-    AMP_CHECK(writeFile(File, Text));
+    if (Error Failure = writeFile(File, Text))
+      return fail("no source was changed, as {} cannot be: {}", Target.string(),
+                  toString(std::move(Failure)));
     if (struct stat Original; stat(Target.c_str(), &Original) == 0) {
       // Only root may give a file away; for others this is as far as it goes.
       std::ignore = chown(File.c_str(), Original.st_uid, Original.st_gid);
@@ -82,6 +87,17 @@ private:
 
   std::vector<Path> Created;
 };
+
+/// Or a power cut could leave the source empty. A network disk may also say
+/// only now that it is full.
+Error flushToDisk(const Path &File) {
+  int Descriptor = open(File.c_str(), O_RDONLY);
+  std::string Fault =
+      fsync(Descriptor) && errno != EINVAL ? llvm::sys::StrError() : "";
+  close(Descriptor);
+  return Fault.empty() ? Error::success()
+                       : fail("cannot write {}: {}", File.string(), Fault);
+}
 
 struct Swap {
   Path Target;
@@ -111,22 +127,28 @@ Error commit(llvm::ArrayRef<Swap> Swaps) {
   return Error::success();
 }
 
-} // namespace
-
-Error applyChanges(const Path &Root, const SourceTexts &Before,
-                   const SourceTexts &After) {
-  SignalBlock UntilDone;
-  const Changes Wanted =
-      AMP_TRY(findChanges(fs::absolute(Root), Before, After));
+Error stageAndCommit(const Changes &Wanted) {
   Stage Waiting;
   std::vector<Swap> Swaps;
   for (const auto &[Target, Texts] : Wanted) {
     Path New = AMP_TRY(Waiting.add(Target, Texts.New));
+    AMP_CHECK(flushToDisk(New));
     Swaps.push_back({Target, New});
     if (Texts.Old)
       Swaps.back().Old = AMP_TRY(Waiting.add(Target, *Texts.Old));
   }
   return commit(Swaps);
+}
+
+} // namespace
+
+Error applyChanges(const Path &Root, const SourceTexts &Before,
+                   const SourceTexts &After) {
+  const Changes Wanted =
+      AMP_TRY(findChanges(fs::absolute(Root), Before, After));
+  if (Wanted.empty())
+    return Error::success();
+  return runToTheEnd([&] { return stageAndCommit(Wanted); });
 }
 
 } // namespace amp

@@ -6,6 +6,7 @@
 
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/BinaryFormat/Magic.h>
+#include <llvm/Support/Errno.h>
 #include <llvm/Support/FileSystem.h>
 
 #include <ctime>
@@ -27,7 +28,6 @@ struct Attempt {
 /// Copies the files to the root with every source newer than anything else, so
 /// that the build takes nothing for up to date.
 Error layOutTree(const Workspace::State &Space, Snapshot Files) {
-
   timespec Now;
   clock_gettime(CLOCK_REALTIME_COARSE, &Now);
   for (auto &[Name, State] : Files) {
@@ -76,6 +76,14 @@ Expected<ShellCommand> capturingCommand(Workspace::State &Space,
   return What;
 }
 
+/// That would be no fault of the candidate's. A compiler removes what it began,
+/// and its complaint may not have fitted into the log.
+bool mayHaveFilledDisk(const Path &Scratch, llvm::StringRef Log) {
+  return std::filesystem::space(Scratch).available < (64 << 20) ||
+         Log.contains(llvm::sys::StrError(ENOSPC)) ||
+         Log.contains(llvm::sys::StrError(EDQUOT));
+}
+
 /// Gives the reason if the command fails.
 Expected<std::string> runBuildCommand(Workspace::State &Space,
                                       const BuildOptions &Options,
@@ -93,6 +101,11 @@ Expected<std::string> runBuildCommand(Workspace::State &Space,
   if (Ending.succeeded())
     return "";
   std::string Log = AMP_TRY(readFile(Space.Where.buildLog()));
+  if (mayHaveFilledDisk(Space.Where.Scratch, Log))
+    return fail("the build `{}` failed, with the disk all but full; free some "
+                "space, or set TMPDIR "
+                "to a larger disk:\n{}",
+                Line, tailOf(Log));
   return fmt::format("the build `{}` {}:\n{}{}", Line, Ending.str(),
                      tailOf(Log), adviceOnLog(Log));
 }

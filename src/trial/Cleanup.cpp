@@ -1,15 +1,14 @@
 #include "Cleanup.h"
 #include "Tree.h"
+#include "amp/support/Detached.h"
 
 #include <llvm/Support/Errno.h>
 
 #include <csignal>
 #include <fcntl.h>
 #include <random>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 namespace amp {
@@ -31,7 +30,7 @@ struct {
 void dismissHelpers() {
   close(Watch.Lifeline[1]);
   close(Watch.Folders[1]);
-  llvm::sys::RetryAfterSignal(-1, waitpid, Watch.Janitor, nullptr, 0);
+  waitForChild(Watch.Janitor);
 }
 
 void onSignal(int Signal) {
@@ -45,25 +44,6 @@ void onSignal(int Signal) {
   raise(Signal);
   pthread_sigmask(SIG_SETMASK, &None, nullptr);
   _exit(128 + Signal);
-}
-
-Expected<pid_t> forkDetached(llvm::function_ref<void()> Job) {
-  sigset_t All, Before;
-  sigfillset(&All);
-  pthread_sigmask(SIG_SETMASK, &All, &Before);
-  pid_t Child = fork();
-  if (Child == 0) {
-    // Neither a kill of our group nor one by our name should hit a helper.
-    setsid();
-    prctl(PR_SET_NAME, "amp-watch");
-    close(Watch.Lifeline[1]);
-    Job();
-    _exit(0);
-  }
-  pthread_sigmask(SIG_SETMASK, &Before, nullptr);
-  if (Child < 0)
-    return fail("cannot start a process: {}", llvm::sys::StrError());
-  return Child;
 }
 
 void removeFoldersAtEnd() {
@@ -88,8 +68,6 @@ Error startWatch() {
   if (pipe2(Watch.Lifeline, O_CLOEXEC) ||
       socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, Watch.Folders))
     return fail("cannot make a pipe: {}", llvm::sys::StrError());
-  // If our parent ignored it, no child could be waited for.
-  signal(SIGCHLD, SIG_DFL);
   Watch.Thread = gettid();
   Watch.Janitor = AMP_TRY(forkDetached(removeFoldersAtEnd));
   close(Watch.Folders[0]);
@@ -110,7 +88,10 @@ Error startWatch() {
 
 Expected<pid_t> forkHelper(llvm::function_ref<void(int Lifeline)> Job) {
   AMP_CHECK(startWatch());
-  return forkDetached([&] { Job(Watch.Lifeline[0]); });
+  return forkDetached([&] {
+    close(Watch.Lifeline[1]);
+    Job(Watch.Lifeline[0]);
+  });
 }
 
 Expected<Path> createScratchFolder(const Path &Parent,

@@ -82,6 +82,20 @@ Expected<bool> redirectFile(const Path &File, const FileState &State,
   return true;
 }
 
+/// Better now than when the disk, which others may share, is full.
+Error checkRoomFor(const ScratchLayout &Where, const Snapshot &Files) {
+  uint64_t Size = 0;
+  for (const FileState &State : llvm::make_second_range(Files))
+    Size += State.Size;
+  std::error_code Ignored;
+  if (uint64_t Room = fs::space(Where.Scratch, Ignored).available; Size > Room)
+    return fail("a copy of {} takes {} KiB, and {} has {} KiB free; set TMPDIR "
+                "to a larger disk, or move the data out of DIR",
+                Where.Directory.string(), Size >> 10,
+                Where.Scratch.parent_path().string(), Room >> 10);
+  return Error::success();
+}
+
 /// Tests are executables of their own, and stand beside the tool.
 Path shimExecutable() {
   Path Self = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
@@ -145,6 +159,7 @@ Expected<Snapshot> makePristineCopy(const ScratchLayout &Where, Snapshot Files,
     if (State.Type == FileState::Link)
       State.Target = retarget(Where, Name, State.Target);
   }
+  AMP_CHECK(checkRoomFor(Where, Files));
   AMP_CHECK(copyTree(Where.Directory, Where.pristine(), Files));
   for (const auto &[Name, State] : Files)
     if (!AMP_TRY(redirectFile(Where.pristine() / Name, State, Paths)) &&

@@ -1,95 +1,26 @@
 #include "amp/trial/Process.h"
 #include "Cleanup.h"
+#include "Confine.h"
 #include "Tree.h"
+#include "amp/support/Detached.h"
 
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/Errno.h>
-#include <llvm/Support/FileSystem.h>
 
 #include <chrono>
 #include <csignal>
 #include <fcntl.h>
-#include <fstream>
-#include <linux/landlock.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/mman.h>
-#include <sys/mount.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 namespace amp {
 namespace {
-
-bool writeSetting(const char *File, const std::string &Text) {
-  return static_cast<bool>(std::ofstream(File) << Text << std::flush);
-}
-
-bool enterMountNamespace() {
-  if (unshare(CLONE_NEWNS) != 0) {
-    uid_t User = geteuid();
-    gid_t Group = getegid();
-    if (unshare(CLONE_NEWUSER | CLONE_NEWNS) != 0 ||
-        !writeSetting("/proc/self/setgroups", "deny") ||
-        !writeSetting("/proc/self/uid_map", fmt::format("{0} {0} 1", User)) ||
-        !writeSetting("/proc/self/gid_map", fmt::format("{0} {0} 1", Group)))
-      return false;
-  }
-  return mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr) == 0;
-}
-
-/// Whether the helper ended with status 0.
-bool waitForHelper(pid_t Helper) {
-  int Status = -1;
-  llvm::sys::RetryAfterSignal(-1, waitpid, Helper, &Status, 0);
-  return Status == 0;
-}
-
-/// Mounts are only a net under other measures, so one that fails is left out.
-void applyMounts(const std::vector<Mount> &Mounts) {
-  if (!enterMountNamespace())
-    return;
-  for (const Mount &Each : Mounts) {
-    mount_attr ReadOnly = {.attr_set = MOUNT_ATTR_RDONLY};
-    if (mount(Each.Source.c_str(), Each.Target.c_str(), nullptr,
-              MS_BIND | MS_REC, nullptr) == 0 &&
-        Each.ReadOnly)
-      mount_setattr(AT_FDCWD, Each.Target.c_str(), AT_RECURSIVE, &ReadOnly,
-                    sizeof ReadOnly);
-  }
-}
-
-long landlockVersion() {
-  return syscall(SYS_landlock_create_ruleset, nullptr, 0,
-                 LANDLOCK_CREATE_RULESET_VERSION);
-}
-
-/// Another such net.
-void confineWrites(const std::vector<Path> &Writable) {
-  // Debian 12's headers have no name for this right, which came in version 3.
-  uint64_t Truncate = landlockVersion() >= 3 ? 1 << 14 : 0;
-  uint64_t OnFiles = LANDLOCK_ACCESS_FS_WRITE_FILE | Truncate;
-  landlock_ruleset_attr Rights = {
-      OnFiles | LANDLOCK_ACCESS_FS_REMOVE_DIR | LANDLOCK_ACCESS_FS_REMOVE_FILE |
-      LANDLOCK_ACCESS_FS_MAKE_DIR | LANDLOCK_ACCESS_FS_MAKE_REG |
-      LANDLOCK_ACCESS_FS_MAKE_SYM | LANDLOCK_ACCESS_FS_REFER};
-  int Rules = syscall(SYS_landlock_create_ruleset, &Rights, sizeof Rights, 0);
-  for (const Path &Place : Writable) {
-    landlock_path_beneath_attr Rule = {
-        llvm::sys::fs::is_directory(Place.native()) ? Rights.handled_access_fs
-                                                    : OnFiles,
-        open(Place.c_str(), O_PATH | O_CLOEXEC)};
-    syscall(SYS_landlock_add_rule, Rules, LANDLOCK_RULE_PATH_BENEATH, &Rule, 0);
-    close(Rule.parent_fd);
-  }
-  prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-  syscall(SYS_landlock_restrict_self, Rules, 0);
-  close(Rules);
-}
 
 /// Gives 0 or an error number.
 int spawnShell(const ShellCommand &What, pid_t &Shell) {
@@ -143,6 +74,21 @@ bool hasFlooded(const ShellCommand &What) {
   });
 }
 
+/// Programs seldom check their writes, so a full disk would pass for a result.
+/// Only a write also tells of a quota.
+Error checkRoomAfter(const ShellCommand &What) {
+  if (!isRegularFile(What.Output))
+    return Error::success();
+  Path Probe = What.Output.native() + ".room";
+  Error Failure = writeFile(Probe, std::string(64 << 10, ' '));
+  removeTree(Probe);
+  if (!Failure)
+    return Failure;
+  return fail("`{}` may have run out of disk: {}; free some space, or set "
+              "TMPDIR to a larger disk",
+              What.Line, toString(std::move(Failure)));
+}
+
 struct Outcome {
   Exit Ending;
   int SpawnError = 0;
@@ -189,26 +135,13 @@ Outcome supervise(const ShellCommand &What, int Lifeline) {
 
 } // namespace
 
-/// Tried in a process of its own, since a failure half-way cannot be undone.
-bool canMount() {
-  static const bool Answer = [] {
-    auto Helper = llvm::expectedToOptional(
-        forkHelper([](int) { _exit(!enterMountNamespace()); }));
-    return Helper && waitForHelper(*Helper);
-  }();
-  return Answer;
-}
-
-/// Before its second version, Landlock forbids all renaming between folders.
-bool canConfine() { return landlockVersion() >= 2; }
-
 std::string Exit::str() const {
   if (How == TimedOut)
     return fmt::format("was stopped after {:.1f} s{}", Seconds,
                        MetTimeout ? " (raise --timeout if it needs longer)"
                                   : "");
   if (How == Flooded)
-    return "was stopped for printing too much";
+    return "wrote more than the limit of 1 GiB to a stream, or 4 GiB to files";
   if (How == Signalled)
     return fmt::format("was killed by signal {} ({})", Code, strsignal(Code));
   // This is how the shell tells of a signal.
@@ -234,11 +167,12 @@ Expected<Exit> runCommand(const ShellCommand &What) {
       confineWrites(What.Writable);
     *Shared = supervise(What, Lifeline);
   }));
-  if (!waitForHelper(Helper))
+  if (!waitForChild(Helper))
     return fail("the process that watched `{}` was killed", What.Line);
   if (Shared->SpawnError)
     return fail("cannot run `{}`: {}", What.Line,
                 llvm::sys::StrError(Shared->SpawnError));
+  AMP_CHECK(checkRoomAfter(What));
   return Shared->Ending;
 }
 

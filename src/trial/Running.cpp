@@ -84,11 +84,19 @@ bool isByProduct(const Path &File) {
 }
 
 Error collectFiles(const Path &Root, const Snapshot &Before,
-                   const Snapshot &After, Outputs &Streams) {
-  for (const std::string &Name : changedFiles(Before, After))
-    if (After.at(Name).Type == FileState::Regular && !isByProduct(Name))
-      Streams[Streams.contains(Name) ? "./" + Name : Name] =
-          AMP_TRY(readFile(Root / Name));
+                   const Snapshot &After, Results &Run) {
+  uint64_t Total = 0;
+  for (const std::string &Name : changedFiles(Before, After)) {
+    const FileState &Written = After.at(Name);
+    if (Written.Type != FileState::Regular || isByProduct(Name))
+      continue;
+    if ((Total += Written.Size) > uint64_t(4) << 30) {
+      Run = {{Exit::Flooded, 0, Run.Ending.Seconds}};
+      break;
+    }
+    Run.Streams[Run.Streams.contains(Name) ? "./" + Name : Name] =
+        AMP_TRY(readFile(Root / Name));
+  }
   return Error::success();
 }
 
@@ -158,7 +166,7 @@ Expected<Results> Workspace::run(const Build &Which,
     Run.Streams["stdout"] = AMP_TRY(readFile(What.Output));
     Run.Streams["stderr"] = AMP_TRY(readFile(What.Errors));
     if (Run.Ending.How == Exit::Exited)
-      AMP_CHECK(collectFiles(root(), Which.Tree->AsBuilt, Now, Run.Streams));
+      AMP_CHECK(collectFiles(root(), Which.Tree->AsBuilt, Now, Run));
   }
   AMP_CHECK(restoreTree(*Shared, *Which.Tree, Now));
   if (KeepsOutput) {

@@ -10,11 +10,18 @@ namespace {
 
 constexpr int64_t Second = 1'000'000'000;
 
+/// The results of another tune that runs meanwhile, and what it stages.
+bool isOurs(const Path &File, const FileState &State) {
+  return File.filename().native().starts_with(".amp-staged-") ||
+         (State.Type == FileState::Folder && stateOf(File / "amp-cache") &&
+          llvm::expectedToOptional(readFile(File / ".gitignore")) == "*\n");
+}
+
 void addEntries(const Path &Folder, const std::string &Prefix,
                 const std::vector<Path> &Excluded, Snapshot &Entries) {
   for (const Path &File : entriesOf(Folder)) {
     std::optional<FileState> State = stateOf(File);
-    if (!State || File.filename() == ".git" ||
+    if (!State || File.filename() == ".git" || isOurs(File, *State) ||
         llvm::is_contained(Excluded, File))
       continue;
     std::string Name = Prefix + File.filename().string();

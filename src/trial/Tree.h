@@ -25,7 +25,7 @@ std::optional<FileState> stateOf(const Path &File);
 /// By path from the top, so a folder comes before what it holds.
 using Snapshot = std::map<std::string, FileState>;
 
-/// Leaves out `.git`.
+/// Leaves out `.git`, and the output folders that we have made.
 Snapshot takeSnapshot(const Path &Top, const std::vector<Path> &Excluded = {});
 
 /// What `After` has that `Before` lacks or has otherwise.

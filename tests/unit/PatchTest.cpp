@@ -1,7 +1,10 @@
 #include "amp/emit/Patch.h"
 #include "Fixture.h"
 
+#include <csignal>
+#include <poll.h>
 #include <random>
+#include <sys/wait.h>
 
 namespace amp::test {
 namespace {
@@ -120,6 +123,35 @@ TEST_CASE("applying keeps permissions and symbolic links") {
                                             {"new/d.h", "D"}});
   CHECK(fs::is_symlink(Tree.path() / "b.h"));
   CHECK(fs::status(Tree.path() / "a.c").permissions() == fs::perms(0750));
+}
+
+TEST_CASE("applying goes on to its end when the process is killed") {
+  SourceTexts Before, After;
+  for (int Number = 10; Number < 40; ++Number) {
+    Before[fmt::format("{}.c", Number)] = "old";
+    After[fmt::format("{}.c", Number)] = "new";
+  }
+  Folder Tree(Before);
+  int Signal = GENERATE(SIGTERM, SIGKILL), Alive[2];
+  REQUIRE(pipe(Alive) == 0);
+  pid_t Victim = fork();
+  if (Victim == 0) {
+    setpgid(0, 0);
+    signal(Signal, SIG_DFL);
+    _exit(llvm::errorToBool(applyChanges(Tree.path(), Before, After)));
+  }
+  close(Alive[1]);
+  // Until the first file is staged, or else until all is over.
+  pollfd End = {Alive[0], POLLIN};
+  while (std::distance(fs::directory_iterator(Tree.path()), {}) ==
+             std::ssize(Before) &&
+         !poll(&End, 1, 0))
+    continue;
+  kill(-Victim, Signal);
+  waitpid(Victim, nullptr, 0);
+  poll(&End, 1, -1);
+  close(Alive[0]);
+  CHECK(filesIn(Tree.path()) == After);
 }
 
 TEST_CASE("applying changes all files or none") {

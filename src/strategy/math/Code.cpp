@@ -1,7 +1,5 @@
 #include "Code.h"
 
-#include <llvm/Support/Regex.h>
-
 using llvm::StringRef;
 
 namespace amp::math {
@@ -42,43 +40,6 @@ bool Code::isWrittenNumber(Id<Expr> Node) const {
     Text = Text.split('(').second;
   return Text.find_first_not_of("0123456789.eEfF+-*/() ") == Text.npos &&
          Text.find_first_of("0123456789") < Text.find_first_of("eEfF");
-}
-
-bool Code::decidesExactly(Id<Expr> Node) const {
-  std::set<Id<Decl>> Holders;
-  return decidesExactly(Node, Holders);
-}
-
-bool Code::decidesExactly(Id<Expr> Node, std::set<Id<Decl>> &Holders) const {
-  Id<Expr> User = userOf(Node);
-  if (!User)
-    return false;
-  const Expr &E = P.Exprs[User];
-  if (E.Kind == ExprKind::Call) {
-    static const llvm::Regex Rounding(
-        "^(std::|__builtin_)?(floor|ceil|trunc|l?l?round|l?l?rint|nearbyint|"
-        "fmod|modf|remainder)[fl]?$");
-    return Rounding.match(P.Functions[E.Callee].Name) ||
-           (P.roleOf(E) == Role::Math && decidesExactly(User, Holders));
-  }
-  // A variable is tested against 0 to guard a division, and zeros stay zeros.
-  if (E.isComparison())
-    return (E.Op == Operator::Equal || E.Op == Operator::NotEqual) &&
-           (Holders.empty() || llvm::none_of(E.Operands, [&](Id<Expr> Each) {
-              return P.Exprs[Each].Constant == 0;
-            }));
-  if (E.Ty.Kind == TypeKind::Integer)
-    return E.Ty.Bits > 1 || Holders.empty();
-  if (E.Kind != ExprKind::Assign && E.Kind != ExprKind::Bind)
-    return decidesExactly(User, Holders);
-  const Expr &Target = E.Kind == ExprKind::Bind ? E : P.Exprs[E.Operands[0]];
-  return (E.Kind == ExprKind::Bind && decidesExactly(User, Holders)) ||
-         (Target.Referenced && E.Ty.isReal() && !isAdditive(E) &&
-          Target.Kind != ExprKind::Member &&
-          Holders.insert(Target.Referenced).second &&
-          llvm::any_of(Readers[Target.Referenced], [&](Id<Expr> Each) {
-            return decidesExactly(Each, Holders);
-          }));
 }
 
 Expected<Span> Code::spanOf(Id<Expr> Node, const Span &Within) const {

@@ -31,9 +31,6 @@ struct Code {
   Id<Expr> userOf(Id<Expr> Node) const;
   /// Whether it is a constant that no other build can give another value.
   bool isWrittenNumber(Id<Expr> Node) const;
-  /// Whether its last digits can decide an integer, or a test for equality;
-  /// also by way of variables, parameters and results, but not of sums in them.
-  bool decidesExactly(Id<Expr> Node) const;
 
   /// The text of a node, which must lie in the given one. In a macro's body it
   /// does not.
@@ -71,13 +68,11 @@ struct Code {
   EffectAnalysis Effect;
   Texts Shared;
   Excerpts Excerpt;
-
-private:
-  bool decidesExactly(Id<Expr> Node, std::set<Id<Decl>> &Holders) const;
-  Error checkUnrewritten(const Span &Where) const;
-
   /// The nodes that read each variable, and the calls that give each result.
   Table<Decl, std::vector<Id<Expr>>> Readers;
+
+private:
+  Error checkUnrewritten(const Span &Where) const;
 };
 
 inline bool isFloatOrDouble(Format Real) {

@@ -1,4 +1,6 @@
 #include "Facts.h"
+#include "Exactness.h"
+#include "Series.h"
 #include "amp/profile/Cost.h"
 
 #include <cmath>
@@ -28,6 +30,18 @@ double beyond(double Value) {
                               std::ceil(std::log2(Headroom * std::abs(Value))),
                               1000.0)),
                           Value);
+}
+
+/// Other numbers would hardly be whole at the ends of their range. Of a root,
+/// the profile has only the results.
+bool hadWholeArguments(const SiteProfile &Call) {
+  if (!Call.LeastArguments.empty())
+    return llvm::all_of(
+        llvm::concat<const double>(Call.LeastArguments, Call.GreatestArguments),
+        [](double Each) { return Each == std::floor(Each); });
+  double Square = Call.MaxMagnitude * Call.MaxMagnitude;
+  return std::abs(Square - std::round(Square)) <=
+         4 * roundOffOf(Call.Native) * Square;
 }
 
 } // namespace
@@ -147,8 +161,8 @@ Expected<FunctionRequest> Facts::requestFor(const MathCall &Call) const {
     return fail("{} reads errno", C.P.locate(ReadsErrno).str());
   if (Known.Tolerance == 0)
     return fail("the tolerance is 0");
-  if (C.decidesExactly(Call.Node))
-    return fail("the last digits of `{}` decide an integer or an equality",
+  if (decidesExactly(C, Call.Node, Site && hadWholeArguments(*Site)))
+    return fail("the last digits of `{}` decide an integer or an exact test",
                 Call.Name);
   if (Site && Site->Native == Format::Double && !Site->HasFractions)
     return fail("all results of `{}` were integers, which a fit would miss",

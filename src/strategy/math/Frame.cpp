@@ -1,5 +1,4 @@
 #include "Frame.h"
-#include "Overlap.h"
 
 using llvm::StringRef;
 

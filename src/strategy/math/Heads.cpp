@@ -1,5 +1,5 @@
 #include "Heads.h"
-#include "Overlap.h"
+#include "Hoisting.h"
 #include "Pragmas.h"
 
 using llvm::StringRef;

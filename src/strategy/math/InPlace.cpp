@@ -1,5 +1,6 @@
 // Rewrites that need no second copy of the code.
 #include "Body.h"
+#include "Exactness.h"
 #include "Rewrites.h"
 
 #include <cmath>
@@ -62,7 +63,7 @@ Expected<Change> inlined(const Code &C, Id<Expr> Call, Fits Fitted) {
 Expected<Change> multiplied(const Code &C, Id<Expr> Division) {
   const Expr &E = C.P.Exprs[Division];
   if (E.Op != Operator::Divide || !isFloatOrDouble(E.Computed) ||
-      !E.Ty.isReal() || E.Constant || C.decidesExactly(Division))
+      !E.Ty.isReal() || E.Constant || decidesExactly(C, Division))
     return fail("it is no division whose last digit is free");
   Id<Expr> Divisor = C.operand(Division, 1);
   double Size = std::abs(C.P.Exprs[Divisor].Constant.value_or(0));

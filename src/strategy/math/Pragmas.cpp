@@ -41,6 +41,18 @@ std::vector<std::string> pragmasBefore(const Program &P, Id<Stmt> Loop) {
   return Found;
 }
 
+/// How many loops of a nest it binds.
+unsigned reachOf(StringRef Pragma) {
+  static const llvm::Regex All("simd|tile|ordered *\\(");
+  unsigned Loops = 1;
+  bool IsUnclear = All.match(Pragma) || (Pragma.contains("collapse") &&
+                                         Pragma.split("collapse")
+                                             .second.split(')')
+                                             .first.trim(" \t(")
+                                             .getAsInteger(10, Loops));
+  return IsUnclear ? UINT_MAX : Loops;
+}
+
 /// No clause may count trips, or need to know of new variables.
 bool allowsChunks(StringRef Pragma) {
   static const llvm::Regex Plain(
@@ -56,14 +68,15 @@ bool allowsChunks(StringRef Pragma) {
 
 Expected<bool> isSharedOut(const Code &C, Id<Stmt> Loop) {
   const Program &P = C.P;
-  for (Id<Stmt> Each = Loop; (Each = C.Effect.parentOf(Each));)
+  unsigned Depth = 1;
+  for (Id<Stmt> Each = Loop; (Each = C.Effect.parentOf(Each));) {
+    Depth += isLoop(P, Each);
     if (StringRef(P.Stmts[Each].Directive).contains("target") ||
         (isLoop(P, Each) &&
-         llvm::any_of(pragmasBefore(P, Each), [](StringRef Line) {
-           return Line.contains("collapse") || Line.contains("simd") ||
-                  Line.contains("tile");
-         })))
+         llvm::any_of(pragmasBefore(P, Each),
+                      [&](StringRef Line) { return reachOf(Line) >= Depth; })))
       return fail("a pragma needs the loop to keep its form");
+  }
   std::vector<std::string> Own = pragmasBefore(P, Loop);
   if (Own.empty() && P.Stmts[C.Effect.parentOf(Loop)].Directive.empty())
     return false;

@@ -184,6 +184,14 @@ static int digits(int n, const double *x) {
   }
   return sum;
 }
+static double disc(int n, double radius) {
+  double area = 0;
+  for (int i = 0; i < n; i++) { // stays: an exact test
+    double square = i * i + 144, r = sqrt(square);
+    area += r <= radius && i / 10.0 <= 0.7 ? 1 : 0.5;
+  }
+  return area;
+}
 static double tails(int n, const double *x) {
   double sum = 0;
   int i;
@@ -199,6 +207,17 @@ static void threads(int n, const double *x, double *y) {
 #endif
   for (int i = 0; i < n; i++) // lanes
     y[i] = exp(-x[i]) + 1;
+}
+static void nested(int n, double a[][N]) {
+#pragma omp parallel for collapse(2)
+  for (int i = 0; i < 2; i++)
+    for (int j = 0; j < n; j++) // stays: a pragma
+      a[i][j] = sqrt(a[i][j] + 0.37);
+#pragma omp parallel for collapse(2)
+  for (int i = 0; i < 2; i++)
+    for (int k = 0; k < 3; k++)
+      for (int j = 0; j < n; j++) // lanes
+        a[3 * i + k][j] = sqrt(a[3 * i + k][j] + 0.37);
 }
 static double dealt(int n, const double *x) {
   double sum = 0;
@@ -264,9 +283,9 @@ static void run(int n, double odd, double *out, int step, double by) {
   flat(n, &a[0][0], step ? out : &a[1][3]), show(0);
   same_row(n, a, 16, 16, odd), show(0);
   x[2] = 9, x[21] = odd, show(last_max(n, x));
-  optional(n, x, step == 1 ? y : NULL), show(digits(n, x));
+  optional(n, x, step == 1 ? y : NULL), show(digits(n, x) + disc(n, step == 1 ? 13 : 15));
   x[21] = odd, show(tails(n, x) + dealt(n, y));
-  x[21] = odd, threads(n, x, out), show(0);
+  x[21] = odd, threads(n, x, out), nested(n, a), show(0);
   solve(n, a, step == 2 ? a : b, c), show(b[3][20] + b[20][3] + c[20][20]);
 }
 

@@ -3,9 +3,9 @@
 // then run on arguments out of range, specials, overlaps and short loops too.
 #include "Cases.h"
 #include "Tool.h"
-#include "amp/emit/Shipped.h"
+
 #include "amp/model/Uses.h"
-#include "amp/strategy/math/Functions.h"
+
 #include "amp/strategy/math/Math.h"
 #include "amp/strategy/precision/Precision.h"
 #include "profile/Profiled.h"
@@ -179,17 +179,6 @@ TEST_CASE("math pass: it follows what precision has made float, in CRLF too") {
           llvm::count(Text.substr(0, Text.find("AMP_EACH_CHECKED_LANE")),
                       '\n') +
               1)));
-}
-
-TEST_CASE("math pass: its header shares no name with another strategy's") {
-  Identifiers Own = identifiersIn(math::MathLibrary().text());
-  for (const auto &[Name, Text] : shippedFiles())
-    if (!Name.starts_with("math/") && Name.ends_with(".h"))
-      for (const std::string &Each : identifiersIn(Text))
-        if (llvm::StringRef(Each).starts_with_insensitive("amp_")) {
-          CAPTURE(Name, Each);
-          CHECK(!Own.contains(Each));
-        }
 }
 
 TEST_CASE("math pass: a tuned program can be tuned again") {

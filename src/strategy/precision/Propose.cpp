@@ -142,7 +142,8 @@ Offer Proposer::offerOf(Id<Group> Each) const {
   for (Id<Expr> Node : Touched) {
     Made.Work += workAt(Node);
     Made.Ran |= siteOf(Node) != nullptr;
-    if (To == Format::Float && !G.IsScalar && siteOf(Node))
+    if (To == Format::Float && !G.IsScalar && siteOf(Node) &&
+        P.Exprs[Node].Computed == Format::Double)
       Made.Safeguards.insert(promote(P.Exprs[Node].Site));
   }
   // A value that is only passed on runs with the function that passes it.

@@ -153,7 +153,11 @@ void Retyper::settleCompound(Id<Expr> Node) {
                    Value.Ty.isReal() && isExactLiteral(Value);
   if (Stored.Real == Format::None && !IsPromoted)
     settle(E.Operands[1]);
-  else
+  else if (IsPromoted && E.Computed == Format::Double) {
+    // It only stays in double, so what was in float below it does too.
+    if (settle(E.Operands[1]) == Format::Float)
+      convert(Node, 1, Format::Double);
+  } else
     store(Node, 1, IsPromoted ? Lean{Format::Double, true} : Stored,
           IsPromoted || IsLowered);
 }

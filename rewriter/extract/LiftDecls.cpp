@@ -309,6 +309,9 @@ void Lifter::spellFunction(Id<Function> Spelled, const FunctionDecl &Written) {
     else
       pinFunction(Spelled, "it is declared through a typedef");
   }
+  // In C++11, a lambda has this in the place of `auto`.
+  P.Decls[F.Result].IsDeduced |=
+      Written.getDeclaredReturnType() == Context.DependentTy;
   if (llvm::isa<clang::CXXConversionDecl>(Written))
     pinFunction(Spelled, "it is a conversion operator");
   bool Names = Written.isThisDeclarationADefinition();

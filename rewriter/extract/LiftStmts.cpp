@@ -1,4 +1,5 @@
 // Lifts function bodies.
+#include "amp/model/Uses.h"
 #include "extract/Lifter.h"
 
 #include <clang/AST/StmtCXX.h>
@@ -133,6 +134,12 @@ Id<Stmt> Lifter::liftStmt(const clang::Stmt *S, bool InBlock) {
     AddChild(Init);
     AddChild(Whole.getConditionVariableDeclStmt());
     Stmt Inner{Kind, Node.Whole, lift(Whole.getCond()), lift(Step)};
+    // In `if (double x = f())`, the test has no text but the declaration's.
+    if (Whole.getConditionVariable())
+      walk(P, Inner.Value, [&](Id<Expr> Part) {
+        P.Exprs[Part].Whole = {};
+        return true;
+      });
     for (const clang::Stmt *Body : Bodies)
       if (Body)
         Inner.Children.push_back(liftStmt(Body));

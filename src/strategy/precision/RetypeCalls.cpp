@@ -55,6 +55,8 @@ void Retyper::settleMixedCall(Id<Expr> Node) {
   for (Id<Expr> Passed : Call.Operands) {
     Id<Expr> Operand = Before.Exprs[Passed].Operands[0];
     const Expr &Value = Before.Exprs[Operand];
+    if (Before.Exprs[Passed].Ty.holdsReals())
+      After.Exprs[Passed].Ty.Real = Target.Real;
     if (!Before.Exprs[Passed].Ty.holdsReals() || isShared(Value))
       settle(Operand);
     else

@@ -165,7 +165,7 @@ enum { AmpRounds = 1, AmpDisturbs, AmpShakes };
 AMP_EXTERN double amp_perturb(AmpMark How, double Value)
     __attribute__((__const__));
 AMP_INLINE double amp_round(AmpMark How, double Value) {
-  return How ? (double)(float)Value : Value;
+  return How == AmpRounds ? (double)(float)Value : Value;
 }
 AMP_INLINE double amp_switch(AmpMark How, double Value) {
   return __builtin_expect(How > AmpRounds, 0) ? amp_perturb(How, Value)

@@ -181,7 +181,10 @@ Id<Expr> Lifter::lift(const clang::Expr *Given, bool AsValue) {
     return add(std::move(Node));
   liftParts(Node, *E, AsValue);
 
-  if ((Node.Ty.isReal() && (Node.IsRead || Node.Kind == ExprKind::Call)) ||
+  if ((Node.Ty.isReal() &&
+       (Node.IsRead || llvm::is_contained({ExprKind::Call, ExprKind::Cast,
+                                           ExprKind::Conditional},
+                                          Node.Kind))) ||
       Node.Computed != Format::None)
     Node.LoadSite = Map.siteOf(*E, SiteRole::Load);
   if (Node.Computed != Format::None)
@@ -350,6 +353,8 @@ void Lifter::liftUnary(Expr &Node, const clang::UnaryOperator &E) {
     Node.Computed = Node.Ty.isReal() ? Node.Ty.Real : Format::None;
     Expr &Target = P.Exprs[Node.Operands[0]];
     Target.IsRead = Target.IsWritten = true;
+    if (Target.Ty.isReal())
+      Target.LoadSite = Map.siteOf(*E.getSubExpr(), SiteRole::Load);
   } else if (E.getOpcode() == clang::UO_Deref) {
     Node.Kind = ExprKind::Dereference;
   } else if (E.getOpcode() == clang::UO_AddrOf) {
@@ -390,7 +395,7 @@ void Lifter::liftBinary(Expr &Node, const clang::BinaryOperator &E,
     Expr &Target = P.Exprs[Node.Operands[0]];
     Target.IsWritten = true;
     Target.IsRead = E.isCompoundAssignmentOp();
-    if (Target.IsRead && Target.Ty.isReal())
+    if (Target.Ty.isReal())
       Target.LoadSite = Map.siteOf(*E.getLHS(), SiteRole::Load);
   }
   if (Node.Op == Operator::None || E.isCommaOp() || E.isLogicalOp())

@@ -234,12 +234,13 @@ std::string prologue(const Woven &Unit, const InstrumentSettings &Settings,
   return Text;
 }
 
-/// The first line that reports an error.
+/// The first line that reports an error, with its place.
 std::string firstError(StringRef Messages) {
   size_t Start = Messages.find("error: ");
-  return (Start == StringRef::npos ? Messages : Messages.substr(Start + 7))
-      .split('\n')
-      .first.str();
+  if (Start == StringRef::npos)
+    return Messages.split('\n').first.str();
+  StringRef Place = Messages.slice(Messages.rfind('\n', Start) + 1, Start);
+  return (Place + Messages.substr(Start + 7).split('\n').first).str();
 }
 
 /// What the user's compiler objects to; empty if nothing.

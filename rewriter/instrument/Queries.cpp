@@ -14,6 +14,12 @@ namespace {
 
 constexpr auto Nearest = APFloat::rmNearestTiesToEven;
 
+/// With the number of their operands.
+constexpr std::pair<StringRef, unsigned> LibmFunctions[] = {
+#define AMP_FUNCTION(Name, Operands, Mpfr) {#Name, Operands},
+#include "Functions.def"
+};
+
 APFloat converted(APFloat Value, const llvm::fltSemantics &To) {
   bool Ignored;
   Value.convert(To, Nearest, &Ignored);
@@ -321,10 +327,7 @@ StringRef libraryName(const CallExpr &Call) {
 }
 
 std::optional<unsigned> libmFunction(const CallExpr &Call) {
-  static constexpr std::pair<StringRef, unsigned> Functions[] = {
-#define AMP_FUNCTION(Name, Operands, Mpfr) {#Name, Operands},
-#include "Functions.def"
-  };
+
   StringRef Name = libraryName(Call);
   Name.consume_front("__tg_");
   if (Name == "abs")
@@ -335,12 +338,14 @@ std::optional<unsigned> libmFunction(const CallExpr &Call) {
   };
   if (!isReal(Call.getType()) || !llvm::all_of(Call.arguments(), IsNumber))
     return std::nullopt;
-  for (auto [Position, Function] : llvm::enumerate(Functions))
+  for (auto [Position, Function] : llvm::enumerate(LibmFunctions))
     if (Function.second == Call.getNumArgs() &&
         (Name == Function.first || Name == Function.first.str() + 'f'))
       return Position;
   return std::nullopt;
 }
+
+StringRef libmName(unsigned Function) { return LibmFunctions[Function].first; }
 
 Signature signatureOf(const FunctionDecl &Instance, Sema &Analysis) {
   const ASTContext &Context = Instance.getASTContext();

@@ -52,6 +52,7 @@ llvm::StringRef libraryName(const clang::CallExpr &Call);
 
 /// The position in Functions.def of the libm function that is called.
 std::optional<unsigned> libmFunction(const clang::CallExpr &Call);
+llvm::StringRef libmName(unsigned Function);
 
 /// Constant expressions that tell a template's instances apart from inside its
 /// body, with their values in this instance.

@@ -1,4 +1,5 @@
 // Expressions over reals.
+#include "amp/model/Library.h"
 #include "instrument/Weaver.h"
 
 #include <llvm/Support/SaveAndRestore.h>
@@ -136,11 +137,20 @@ Weaver::Value Weaver::value(const Expr &Outer) {
   if (isUnexpanded(Outer))
     return leaf(Outer);
 
+  // A cast that changes nothing now may do so once it is in float.
+  if (const auto *Cast = dyn_cast<ExplicitCastExpr>(Outer.IgnoreParens());
+      Cast && Cast->getCastKind() == CK_NoOp)
+    return rounded(value(*Cast->getSubExpr()), *Cast);
+
   const Expr &Node = bare(Outer);
+  if (isUnexpanded(Node))
+    return leaf(Node);
+  if (isa<InitListExpr>(Node))
+    return constant(castTo(Native, "0"), Native, {});
   if (isUpdate(Node))
     return update(Node);
   if (const auto *Choice = dyn_cast<ConditionalOperator>(&Node))
-    return choose(*Choice);
+    return rounded(choose(*Choice), Node);
   const auto *Binary = dyn_cast<BinaryOperator>(&Node);
   if (Binary && Binary->isCommaOp()) {
     visit(Binary->getLHS());
@@ -154,7 +164,8 @@ Weaver::Value Weaver::value(const Expr &Outer) {
     return arithmetic(Node, Binary->getOpcode(), A, B);
   }
   if (const auto *Cast = dyn_cast<CastExpr>(&Node))
-    return convert(*Cast);
+    return isa<ExplicitCastExpr>(Cast) ? rounded(convert(*Cast), Node)
+                                       : convert(*Cast);
   if (const auto *Sign = dyn_cast<UnaryOperator>(&Node);
       Sign && Sign->isArithmeticOp()) {
     Value Operand = value(*Sign->getSubExpr());
@@ -322,7 +333,7 @@ Weaver::Value Weaver::libm(const CallExpr &Call, unsigned Function) {
     Value Operand;
     if (isReal(Argument.getType())) {
       Operand = value(Argument);
-      Arguments[Next] = switched(Operand.Real, Operand.Native, Call, "round");
+      Arguments[Next] = Operand.Real;
       Operand = convert(Operand, Native, Argument);
     } else {
       visit(&Argument, false);
@@ -339,10 +350,15 @@ Weaver::Value Weaver::libm(const CallExpr &Call, unsigned Function) {
     }
     Operands[Next] = Operand.Real + ", " + Operand.Shadow;
   }
-  std::string Real =
-      hold(Native, switched(fmt::format("{}({})", text(*Call.getCallee()),
-                                        fmt::join(Arguments, ", ")),
-                            Native, Call, "round"));
+  std::string Real = fmt::format("{}({})", text(*Call.getCallee()),
+                                 fmt::join(Arguments, ", "));
+  // `expf` can differ from `exp` rounded, and retyped code calls that.
+  if (Options.Perturbs && Native == Format::Double &&
+      isLibm(libmName(Function)))
+    Real = fmt::format("*{} == AmpRounds ? (amp_real_d)__builtin_{}f({}) : {}",
+                       mark(Call), libmName(Function).str(),
+                       fmt::join(Arguments, ", "), Real);
+  Real = hold(Native, switched(Real, Native, Call));
   std::string Site = site(Call, Operation::Call, Native, libraryName(Call));
   if (libraryName(Call).starts_with("sqrt") && !Options.TalliesAll &&
       takesInline())
@@ -365,9 +381,9 @@ Weaver::Value Weaver::arithmetic(const Expr &Node, BinaryOperatorKind Op,
                       : Op == BO_Mul ? std::pair(Operation::Multiply, "mul")
                                      : std::pair(Operation::Divide, "div");
   std::string_view Symbol = BinaryOperator::getOpcodeStr(Op);
-  bool IsConstant = A.IsConstant && B.IsConstant;
+  bool IsConstant = A.IsConstant && B.IsConstant && !Options.Perturbs;
   std::string Real = fmt::format("({} {} {})", A.Real, Symbol, B.Real);
-  if (!IsConstant && Options.Perturbs)
+  if (Options.Perturbs)
     Real = switched(
         fmt::format("({} {} {})", switched(A.Real, A.Native, Node, "round"),
                     Symbol, switched(B.Real, A.Native, Node, "round")),
@@ -456,6 +472,7 @@ Weaver::Value Weaver::update(const Expr &Node, Place *Used) {
     New = arithmetic(Node, Op, convert(Old, New.Native, Target), New);
     New = convert(New, Native, Node);
   }
+  New = rounded(New, Target);
   step(To->Lvalue + " = " + New.Real);
   storeShadow(*To, New);
   Current->HasSites |= !Options.Perturbs;

@@ -145,8 +145,15 @@ public:
         const Token *Next = Arguments->getUnexpArgument(I);
         if (I && Next->isNot(tok::eof))
           Text += ',';
-        for (; Next->isNot(tok::eof); ++Next)
-          Text += ' ' + Source.getSpelling(*Next);
+        // A macro of the project's may have expanded the argument already.
+        for (SourceLocation Last; Next->isNot(tok::eof); ++Next) {
+          SourceLocation Use = unexpandedUse(Next->getLocation());
+          if (Use.isInvalid())
+            Text += ' ' + Source.getSpelling(*Next);
+          else if (Use != Last)
+            Text += ' ' + Unexpanded[Use];
+          Last = Use;
+        }
       }
       Text += ')';
     }

@@ -124,6 +124,13 @@ std::string Weaver::switched(const std::string &Real, Format Native,
   return fmt::format("amp_{}(*{}, {})", By, mark(Node), Real);
 }
 
+/// For a choice, a cast or the target of a store, which round once they are in
+/// float.
+Weaver::Value Weaver::rounded(Value Given, const Expr &Node) {
+  Given.Real = switched(Given.Real, Given.Native, Node, "round");
+  return Given;
+}
+
 std::string Weaver::temporary(std::string_view Type, char Letter) {
   std::string Name = fmt::format("amp_{}{}", Letter, ++Temporaries);
   Current->Declarations +=

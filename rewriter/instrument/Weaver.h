@@ -146,6 +146,7 @@ private:
   /// The real, passed through the node's switch if the build has switches.
   std::string switched(const std::string &Real, Format Native,
                        const clang::Expr &Node, std::string_view By = "switch");
+  Value rounded(Value Given, const clang::Expr &Node);
   std::string temporary(std::string_view Type, char Letter);
   std::string hold(Format Native, const std::string &Text);
   std::string shadow(const std::string &Text);

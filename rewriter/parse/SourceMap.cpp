@@ -26,6 +26,11 @@ SourceLocation anchorOf(const Expr &Node) {
   if (const auto *Unary = dyn_cast<UnaryOperator>(&Node))
     if (Unary->isIncrementDecrementOp())
       return Unary->getOperatorLoc();
+  // These end where their last operand does.
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(&Node))
+    return Choice->getQuestionLoc();
+  if (const auto *Cast = dyn_cast<CStyleCastExpr>(&Node))
+    return Cast->getRParenLoc();
   return Node.getEndLoc();
 }
 

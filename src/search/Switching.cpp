@@ -6,11 +6,17 @@
 
 namespace amp {
 
-Switches switchesFor(const Program &Retyped) {
+Switches switchesFor(const Program &Original, const Program &Retyped) {
+  auto IsFloat = [](const Expr &E) {
+    return (E.Computed != Format::None ? E.Computed : E.Ty.Real) ==
+           Format::Float;
+  };
   Switches Switched;
-  for (const Expr &E : Retyped.Exprs)
-    if (E.LoadSite &&
-        (E.Computed != Format::None ? E.Computed : E.Ty.Real) == Format::Float)
+  // A template's instance that always was in float says nothing of its others.
+  for (Id<Expr> Node : Retyped.Exprs.ids())
+    if (const Expr &E = Retyped.Exprs[Node];
+        E.LoadSite && IsFloat(E) &&
+        !(Node.Index < Original.Exprs.size() && IsFloat(Original.Exprs[Node])))
       Switched[E.LoadSite] = Switch::Round;
   return Switched;
 }
@@ -42,7 +48,8 @@ Expected<Verdict> Trials::runSwitched(const Switches &Switched, size_t Input) {
 
 Expected<Verdict> Trials::predict(const Candidate &Tried) {
   Switches Switched = disturbancesOf(Tried);
-  Switched.merge(switchesFor(AMP_TRY(applyChoices(Original, Tried.Chosen))));
+  Switched.merge(
+      switchesFor(Original, AMP_TRY(applyChoices(Original, Tried.Chosen))));
   Verdict Worst;
   for (size_t Input = 0; Input < Request.Runs.size() && Worst.passed(); ++Input)
     if (Verdict Next = AMP_TRY(runSwitched(Switched, Input));

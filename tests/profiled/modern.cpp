@@ -56,6 +56,9 @@ int main(int Count, char **) {
   printf("%a %a %a %d %a\n", series(Count + 2), Twice(First), Twice(Second),
          Twice(1), step<true>(0.1) + step<false>(std::numbers::pi));
   printf("%a %d\n", sum(0.1, 0.2), (First <=> 1.0) < 0); // native
+  float Braced[3] = {1, 2, 3};
+  Braced[0] = {}, Braced[1] = double{}, Braced[2] = {0.5f};
+  printf("%a %a %a\n", Braced[0], Braced[1], Braced[2]);
   kept("member", Length<float>(lostFloat()).sign());
   kept("member", Length<double>(lostDouble()).sign());
   kept("span", std::span(Values)[0]);

@@ -10,14 +10,12 @@
 namespace amp::test {
 namespace {
 
-/// Without libm's inexact functions: a switch rounds `exp`, which may differ
-/// from `expf` in the last bit.
 constexpr std::string_view SwitchedProgram = R"(#include <math.h>
 #include <stdio.h>
 enum { N = 40 };
 struct Body { double mass, speed; };
 static struct Body bodies[N];
-static double u[N], v[N], weights[N];
+static double u[N], v[N], weights[N], waves[N];
 static double dot(const double *a, const double *b) {
   double sum = 0;
   for (int i = 0; i < N; i++)
@@ -45,7 +43,11 @@ int main(void) {
     }
     rate *= 0.9;
   }
+  for (int i = 0; i < N; i++)
+    waves[i] = tanh(u[i]) * exp(weights[i]) * (0.1 * 0.3) + fma(u[i], v[i], rate);
+  double last, copy = last = energy / 3;
   printf("%a %a %a %a\n", u[7], bodies[9].speed, energy, dot(u, weights));
+  printf("%a %a %a %a\n", waves[5], last, copy, u[3] > 9 ? rate : 0.1);
   return 0;
 })";
 
@@ -79,7 +81,7 @@ TEST_CASE("the rounding switches give retyped code's results to the bit") {
 
     std::string Printed =
         must(Tool.run({"./a.out", RunMode::AsIs},
-                      switchesFor(must(applyChoices(P, Chosen)))))
+                      switchesFor(P, must(applyChoices(P, Chosen)))))
             .Streams["stdout"];
     char *Rest = Printed.data();
     for (double Wanted : Real)
@@ -87,6 +89,14 @@ TEST_CASE("the rounding switches give retyped code's results to the bit") {
             fmt::format("{:a}", Wanted));
   }
   CHECK(Outcomes.size() > Mixes / 2);
+}
+
+TEST_CASE("a template's instance in float does not switch that in double") {
+  Program P = extract(Folder({{"a.cpp", R"(
+template <class T> T third(T x) { return x / 3; }
+double both(float narrow, double wide) { return third(narrow) + third(wide); }
+)"}}));
+  CHECK(switchesFor(P, P).empty());
 }
 
 } // namespace amp::test

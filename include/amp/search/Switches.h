@@ -6,8 +6,8 @@
 
 namespace amp {
 
-/// Has each site round that is in float. A site counts if any of its
-/// instances or copies is.
-Switches switchesFor(const Program &Retyped);
+/// Has each site round that has gone from double to float. A site counts if
+/// any of its instances or copies has.
+Switches switchesFor(const Program &Original, const Program &Retyped);
 
 } // namespace amp

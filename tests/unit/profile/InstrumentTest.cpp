@@ -75,6 +75,19 @@ TEST_CASE("OpenMP keeps its results, counts and shadows", "[profile]") {
   checkProgram("openmp.c", "gcc -O2 -fopenmp");
 }
 
+TEST_CASE("Under gcc, type-generic calls may stand in casts and macros",
+          "[profile]") {
+  Profiled Program(R"(#include <stdio.h>
+#include <tgmath.h>
+#define CALL(f, ...) f(__VA_ARGS__)
+int main(int n, char **) {
+  double x = n * 4.0;
+  printf("%g", (double)sqrt(x) + (fabs(x)) + CALL(fmax, sqrt(x), 1.0));
+})");
+  CHECK(Program.count("main.c", 6) == 2);
+  CHECK(Program.output() == "8");
+}
+
 TEST_CASE("Flags, encodings and paths do not get in the way", "[profile]") {
   Profiled Program(
       {{"my dir/main file.c",
@@ -119,7 +132,8 @@ TEST_CASE("A unit that cannot be instrumented is native and listed",
   const std::vector<NativePlace> &Listed = Program.profile().Uninstrumented;
   REQUIRE(Listed.size() == 2);
   CHECK(Listed[0].Where.File == "clash.c");
-  CHECK(contains(Listed[0].Reason, "refuses the instrumented copy"));
+  CHECK(
+      contains(Listed[0].Reason, "refuses the instrumented copy: clash.c:1:"));
   CHECK(Listed[1].Where.File == "nested.c");
   CHECK(contains(Listed[1].Reason, "Clang cannot parse"));
 }

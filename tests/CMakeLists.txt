@@ -17,3 +17,5 @@ endif()
 
 include(Catch)
 catch_discover_tests(amp-tests)
+
+add_subdirectory(differential)

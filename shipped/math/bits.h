@@ -119,6 +119,11 @@ AMP_MATH_INLINE void amp_expect_between_REAL(REAL x, REAL least, REAL limit,
                             : above | (amp_bits_REAL(limit) - bits);
 }
 
+/* 1 - x^2, with all its digits near 1. */
+AMP_MATH_INLINE REAL amp_other_square_REAL(REAL x) {
+  return amp_settled_REAL(amp_minus_REAL(1, x) * amp_minus_REAL(1, -x));
+}
+
 /* x^n, for a constant n from 1 to 31. */
 AMP_MATH_INLINE REAL amp_power_REAL(REAL x, int n) {
   const REAL x2 = x * x, x4 = x2 * x2, x8 = x4 * x4;

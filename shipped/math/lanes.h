@@ -99,16 +99,18 @@ AMP_MATH_INLINE int amp_share_none(amp_bytes a, amp_bytes b) {
 /* Whether the elements from a to b share no byte with those from c to d. */
 #define AMP_APART(a, b, c, d) amp_share_none(AMP_BYTES(a, b), AMP_BYTES(c, d))
 
+#define AMP_NO_BYTES {~(__UINTPTR_TYPE__)0, 0}
+
 AMP_MATH_INLINE int amp_cover(amp_bytes *hull, amp_bytes more) {
-  if (!hull->end || more.begin < hull->begin)
-    hull->begin = more.begin;
-  if (more.end > hull->end)
-    hull->end = more.end;
+  hull->begin = more.begin < hull->begin ? more.begin : hull->begin;
+  hull->end = more.end > hull->end ? more.end : hull->end;
   return 1;
 }
 
 /* Widens a hull to the elements from a to b. It is always true. */
 #define AMP_COVER(hull, a, b) amp_cover(&(hull), AMP_BYTES(a, b))
+
+#define AMP_COVER_ONE(hull, a) AMP_COVER(hull, a, a)
 
 /* Whether the hulls that are written, which come first, meet no other. */
 AMP_MATH_INLINE int amp_are_apart(const amp_bytes *hulls, int written,

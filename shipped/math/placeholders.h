@@ -18,7 +18,7 @@
 #define LOW 0.0f
 #define EXPONENT 1
 #define OF_LIBM __builtin_expf(x)
-#define SINE_lane(x, out) (x)
-#define COSINE_lane(x, out) (x)
+#define FIRST_lane(x, ...) (x)
+#define SECOND_lane(x, out) (x)
 #define NAME_series(x) (x)
 #define NAME_exp2_series(x) (x)

@@ -3,8 +3,8 @@
 /* The compiler shares the reduction between the two. */
 AMP_MATH_INLINE void NAME_lane(REAL x, REAL *sine, REAL *cosine,
                                amp_misses *out) {
-  *sine = SINE_lane(x, out);
-  *cosine = COSINE_lane(x, out);
+  *sine = FIRST_lane(x, out);
+  *cosine = SECOND_lane(x, out);
 }
 
 AMP_MATH_INLINE void NAME(REAL x, REAL *sine, REAL *cosine) {

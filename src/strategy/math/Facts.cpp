@@ -170,8 +170,9 @@ Expected<FunctionRequest> Facts::requestFor(const MathCall &Call) const {
   FunctionRequest Wanted{Call.Name};
   if (Call.Name == "power")
     Wanted.Range = {Call.Exponent};
+  // Inverse functions gain nothing from a narrow range.
   if (!Site || Site->LeastArguments.empty() || !Wanted.Range.empty() ||
-      Call.Name == "atan2" || Call.Name.starts_with("log"))
+      Call.Name.starts_with('a') || Call.Name.starts_with("log"))
     return Wanted;
 
   for (auto [Least, Greatest] :

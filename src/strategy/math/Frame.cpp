@@ -32,6 +32,12 @@ std::vector<Rewrite> Frame::around(const Blocks &Fast) const {
     llvm::append_range(Pieces, Each);
   }
   Write(1, Fast.Declarations);
+  if (!Fast.Survey.empty()) {
+    Write(1, {fmt::format("const __typeof__({0}) amp_start = {0};", Counter),
+              fmt::format("for (; {}; {}++) {{", Test, Counter)});
+    Write(2, Fast.Survey);
+    Write(1, {"}", Counter + " = amp_start;"});
+  }
   if (llvm::any_of(Fast.Tests,
                    [](StringRef Each) { return Each.contains(LastCount); }))
     Write(1, {LastDeclared});

@@ -1,5 +1,6 @@
 #include "amp/strategy/math/Functions.h"
 #include "Forms.h"
+#include "Series.h"
 #include "amp/model/Program.h"
 
 #include <fmt/ranges.h>
@@ -12,9 +13,9 @@ using llvm::StringRef;
 namespace amp::math {
 namespace {
 
-constexpr StringRef OfLibm[] = {"exp",   "exp2", "exp10", "log", "log2",
-                                "log10", "pow",  "sin",   "cos", "tanh",
-                                "atan2", "erf",  "erfc",  "sqrt"};
+constexpr StringRef OfLibm[] = {
+    "exp",  "exp2",  "exp10", "log",  "log2", "log10", "pow",  "sin",  "cos",
+    "tanh", "atan2", "erf",   "erfc", "sqrt", "cosh",  "atan", "asin", "acos"};
 
 /// Opens the comment on each fitted function.
 constexpr StringRef Opening = "/* Fitted: ";
@@ -30,6 +31,51 @@ std::string libmCallFor(const FunctionRequest &Wanted) {
                        Wanted.Range[0]);
   return fmt::format("__builtin_{}{}({})", Wanted.Name, Suffix,
                      takesTwo(Wanted.Name) ? "x, y" : "x");
+}
+
+/// A function that calls others, whose errors it does not enlarge.
+struct Compound {
+  StringRef Name;
+  std::vector<std::string> Parts;
+  /// Its own error, in round-offs.
+  double Roundings = 0;
+  /// Empty if its parts get its argument, and so decide.
+  StringRef Domain;
+};
+
+const Compound Compounds[] = {{"sincos", {"sin", "cos"}},
+                              {"cosh", {"exp"}, 4},
+                              {"atan", {"atan2"}, 0, "|x| < 2^125"},
+                              {"asin", {"atan2", "sqrt"}, 2, "|x| <= 1"},
+                              {"acos", {"atan2", "sqrt"}, 2, "|x| <= 1"}};
+
+Form composed(const Compound &Whole, const FunctionRequest &Wanted,
+              MathLibrary &Library) {
+  // Each result of `sincos` comes from one part.
+  bool AddsUp = Whole.Name != "sincos";
+  double Own = Whole.Roundings * roundOffOf(Wanted.Real);
+  FunctionRequest Part{.Real = Wanted.Real};
+  if (Whole.Domain.empty() && !Wanted.Range.empty())
+    // `exp` must not flush to 0.
+    Part.Range = {0, std::max(-Wanted.Range[0], Wanted.Range[1])};
+  Form Made{.Bound = Own, .Domain = Whole.Domain.str()};
+  Placeholders Names;
+  for (auto [Position, Name] : llvm::enumerate(Whole.Parts)) {
+    Part.Name = Name;
+    Part.Bound =
+        std::max(Wanted.Bound - (AddsUp ? Made.Bound : 0), Own) /
+        (AddsUp ? (Whole.Parts.size() - Position) * (1 + Wanted.Bound) : 1);
+    FittedFunction Fitted = Library.add(Part);
+    Names[Position ? "SECOND" : "FIRST"] = Fitted.Name;
+    Made.Bound = AddsUp ? Made.Bound + Fitted.Bound * (1 + Fitted.Bound)
+                        : std::max(Made.Bound, Fitted.Bound);
+    Made.IsAbsolute = Fitted.IsAbsolute;
+    if (Whole.Domain.empty())
+      Made.Domain =
+          Position ? "the x that both of its parts take" : Fitted.Domain;
+  }
+  Made.Code = filledIn(Whole.Name.str() + ".h", Wanted.Real, Names);
+  return Made;
 }
 
 /// To two digits, but not past the limit.
@@ -99,19 +145,16 @@ MathLibrary::MathLibrary(StringRef Earlier) {
 
 FittedFunction MathLibrary::add(const FunctionRequest &Wanted) {
   Form Made;
-  if (Wanted.Name == "sincos") {
-    FittedFunction Sine = add({"sin", Wanted.Range, Wanted.Real, Wanted.Bound}),
-                   Cosine =
-                       add({"cos", Wanted.Range, Wanted.Real, Wanted.Bound});
-    Made = {filledIn("sincos.h", Wanted.Real,
-                     {{"SINE", Sine.Name}, {"COSINE", Cosine.Name}}),
-            std::max(Sine.Bound, Cosine.Bound),
-            "the x that both of its parts take", true};
-  } else {
+  if (const auto *Parts = llvm::find_if(
+          Compounds,
+          [&](const Compound &Each) { return Each.Name == Wanted.Name; });
+      Parts != std::end(Compounds))
+    Made = composed(*Parts, Wanted, *this);
+  else
     Made = formFor(Wanted);
+  if (Wanted.Name != "sincos")
     Made.Code += filledIn(takesTwo(Wanted.Name) ? "checked2.h" : "checked1.h",
                           Wanted.Real, {{"OF_LIBM", libmCallFor(Wanted)}});
-  }
   auto [Entry, IsNew] = Known.try_emplace(Made.Code);
   FittedFunction &Fitted = Entry->second;
   if (!IsNew)

@@ -63,6 +63,7 @@ private:
   bool surelyMoves(const Access &Of) const {
     return relationOf(Loop, Of, Of) == Relation::Apart;
   }
+  bool canSurvey(const Access &Of) const;
   bool isInUnion(const Access &Of) const;
   bool areApart(const Access &A, const Access &B) const;
   Expected<std::string> cornerOf(const Access &Of, bool AtLast,
@@ -80,8 +81,24 @@ private:
   const Code &C;
   const Program &P;
   const Body &Loop;
-  std::vector<std::string> Declarations, Tests;
+  std::vector<std::string> Declarations, Tests, Survey;
 };
+
+/// An indirect read that every trip makes, at an address that follows from the
+/// count and from integers in memory, which the loop leaves alone.
+bool Tester::canSurvey(const Access &Of) const {
+  return !Of.IsLinear && !Of.IsWritten && Loop.Inner.empty() &&
+         Loop.AtEnd.Touched.contains(Of.Place) && !Loop.varies(Of.Base) &&
+         llvm::none_of(Of.Subscripts, [&](const Sum &Subscript) {
+           return Loop.Symbols.holds(Subscript, [&](Id<Term> Each) {
+             const Term &T = Loop.Symbols[Each];
+             return T.Ty.isReal() || T.Ty.Bits == 8 ||
+                    T.Kind == TermKind::Call ||
+                    (T.Operands.empty() && Each != Loop.Counter &&
+                     Loop.varies(Each));
+           });
+         });
+}
 
 bool Tester::isInUnion(const Access &Of) const {
   return llvm::any_of(P.Records, [&](const Record &Each) {
@@ -208,12 +225,19 @@ Error Tester::testHulls(llvm::ArrayRef<Pair> Pairs) {
   size_t Written = Hulls.size();
   for (const Access *Each : llvm::make_second_range(Pairs))
     Hulls[Each->Base].insert(Each);
-  Declarations = {
-      fmt::format("amp_bytes amp_hulls[{}] = {{{{0, 0}}}};", Hulls.size())};
+  Declarations = {fmt::format(
+      "amp_bytes amp_hulls[] = {{{}}};",
+      llvm::join(std::vector<std::string>(Hulls.size(), "AMP_NO_BYTES"),
+                 ", "))};
   for (auto [Position, Hull] : llvm::enumerate(Hulls))
     for (const Access *Each : Hull.second)
-      for (const std::string &Ends : AMP_TRY(endsOf(*Each)))
-        add(fmt::format("AMP_COVER(amp_hulls[{}], {})", Position, Ends));
+      if (canSurvey(*Each))
+        Survey.push_back(fmt::format("AMP_COVER_ONE(amp_hulls[{}], {});",
+                                     Position,
+                                     AMP_TRY(cornerOf(*Each, false, false))));
+      else
+        for (const std::string &Ends : AMP_TRY(endsOf(*Each)))
+          add(fmt::format("AMP_COVER(amp_hulls[{}], {})", Position, Ends));
   add(fmt::format("amp_are_apart(amp_hulls, {}, {})", Written, Hulls.size()));
   return Error::success();
 }
@@ -243,14 +267,15 @@ Expected<Guard> Tester::run() {
         Across.emplace_back(&A, &B);
     }
   }
-  if (Across.size() > MostPairs)
+  if (Across.size() > MostPairs ||
+      llvm::any_of(Across, [&](Pair Each) { return canSurvey(*Each.second); }))
     AMP_CHECK(testHulls(Across));
   else
     for (Pair Each : Across)
       AMP_CHECK(testPair(Each));
-  if (Tests.size() > MostTests)
-    return fail("it would need {} tests for overlap", Tests.size());
-  return Guard{Declarations, Tests};
+  if (size_t All = Tests.size() + Survey.size(); All > MostTests)
+    return fail("it would need {} tests for overlap", All);
+  return Guard{Declarations, Tests, Survey};
 }
 
 } // namespace

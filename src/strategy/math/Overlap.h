@@ -8,6 +8,8 @@ namespace amp::math {
 struct Guard {
   /// In C. The tests need the declarations, and must run in their order.
   std::vector<std::string> Declarations, Tests;
+  /// Statements that must have run for each count before the tests.
+  std::vector<std::string> Survey;
 };
 
 /// Whether a trip touches what a nearby one writes.

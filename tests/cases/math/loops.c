@@ -164,6 +164,16 @@ static double fields(int n, const struct point *p, struct point *sum) {
   }
   return d.y + sum->x + sum->y;
 }
+static void gathered(int n, const double *x, const int *from, double *y) {
+  for (int i = 0; i < n; i++) { // lanes
+    int at = from[i];
+    y[i] = atan(x[at]) + acos(x[from[i] / 2] / 4) / cosh(x[i]);
+  }
+}
+static void looked_up(int n, const double *x, double *y, double by) {
+  for (int i = 0; i < n; i++) // stays: no test can show
+    y[i] = x[y[i] > 2] / by;
+}
 static double last_max(int n, const double *x) {
   double most = 0;
   for (int i = 0; i < n; i++) // lanes
@@ -285,6 +295,11 @@ static void run(int n, double odd, double *out, int step, double by) {
   x[2] = 9, x[21] = odd, show(last_max(n, x));
   optional(n, x, step == 1 ? y : NULL), show(digits(n, x) + disc(n, step == 1 ? 13 : 15));
   x[21] = odd, show(tails(n, x) + dealt(n, y));
+  int from[N];
+  for (int i = 0; i < N; i++)
+    from[i] = i > 2 ? i - 2 : 0;
+  x[21] = odd, gathered(n, x, from, out), show(0);
+  looked_up(n, x, out, by), show(0);
   x[21] = odd, threads(n, x, out), nested(n, a), show(0);
   solve(n, a, step == 2 ? a : b, c), show(b[3][20] + b[20][3] + c[20][20]);
 }

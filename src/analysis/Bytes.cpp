@@ -8,6 +8,9 @@
 namespace amp {
 namespace {
 
+constexpr const char *ThroughCastFunction =
+    "a cast of a function pointer passes it as another type";
+
 /// An array is passed as a pointer to its first element.
 Type decayed(Type Ty) {
   Ty.Indirections += Ty.Kind == TypeKind::Array;
@@ -58,6 +61,19 @@ bool staysUntyped(const Program &P, Id<Expr> Node, const ByteHelpers &Helpers) {
   }
 }
 
+bool leadToTheSame(const Type &A, const Type &B) {
+  return A.Real == B.Real && A.IsVoid == B.IsVoid && A.Struct == B.Struct &&
+         A.Signature == B.Signature && A.Indirections == B.Indirections;
+}
+
+const char *reasonAgainst(const Type &From, const Type &To) {
+  if (From.Signature && To.Signature)
+    return ThroughCastFunction;
+  return From.holdsReals() || From.Struct
+             ? "its memory is also used as another type"
+             : "a cast makes it from memory of another type, such as bytes";
+}
+
 class ByteRules {
 public:
   ByteRules(Constraints &Graph, const Uses &Links, const ByteHelpers &Helpers)
@@ -73,6 +89,7 @@ private:
   void constrainSizes(Id<Expr> Call, llvm::ArrayRef<Id<Expr>> Arguments,
                       unsigned Indirections);
   bool isOnlyShown(Id<Expr> Node) const;
+  void constrainCallsThrough(const Expr &Cast, Id<Function> From);
 
   Constraints &Graph;
   const Program &P;
@@ -82,6 +99,28 @@ private:
   std::set<Id<Expr>> Accounted;
   std::map<Id<Decl>, std::set<Id<Expr>>> SizeVariables;
 };
+
+/// A cast of a function pointer changes the types of only some arguments.
+void ByteRules::constrainCallsThrough(const Expr &Cast, Id<Function> From) {
+  Pin Why{ThroughCastFunction, Cast.At};
+  auto Meet = [&](Id<Decl> One, Id<Decl> Other) {
+    if (leadToTheSame(P.Decls[One].Ty, P.Decls[Other].Ty) &&
+        P.Decls[One].IsReference == P.Decls[Other].IsReference)
+      return Graph.link(One, Other);
+    for (Id<Decl> Each : {One, Other}) {
+      const Type &Ty = P.Decls[Each].Ty;
+      Graph.pin(Each, Why);
+      Graph.pin(Ty.Struct, Why);
+      if (Ty.Signature)
+        Graph.pinInterface(Ty.Signature, Why, true);
+    }
+  };
+  const Function &Was = P.Functions[From],
+                 &Now = P.Functions[Cast.Ty.Signature];
+  Meet(Was.Result, Now.Result);
+  for (auto [One, Other] : llvm::zip(Was.Parameters, Now.Parameters))
+    Meet(One, Other);
+}
 
 void ByteRules::constrainCast(Id<Expr> Node) {
   const Expr &Cast = P.Exprs[Node];
@@ -94,16 +133,19 @@ void ByteRules::constrainCast(Id<Expr> Node) {
                 (From.Kind != TypeKind::Array);
   if (IsNumeric || IsNull)
     return;
-  if (To.Real == From.Real && To.IsVoid == From.IsVoid &&
-      To.Struct == From.Struct && To.Signature == From.Signature &&
-      To.Indirections == From.Indirections)
+  if (leadToTheSame(To, From))
     return Graph.link(Node, Operand);
+  if (To.Signature && From.Signature && To.Indirections == 1 &&
+      From.Indirections <= 1 &&
+      P.Functions[To.Signature].Parameters.size() ==
+          P.Functions[From.Signature].Parameters.size())
+    return constrainCallsThrough(Cast, From.Signature);
   // A cast down a class hierarchy keeps the object's type.
   if (To.Struct && From.Struct && To.Indirections == From.Indirections &&
       P.Records[To.Struct].Parts.contains(From.Struct))
     return;
 
-  Pin Why{"its memory is also used as another type", Cast.At};
+  Pin Why{reasonAgainst(From, To), Cast.At};
   if (To.isVoidPointer() == From.isVoidPointer()) {
     Graph.pinBehind(Node, Why);
     return Graph.pinBehind(Operand, Why);

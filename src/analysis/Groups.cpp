@@ -157,6 +157,9 @@ void constrainExpr(Constraints &Graph, const Uses &Links, Id<Expr> Node,
     if (Parent &&
         llvm::is_contained({Role::Sort, Role::Thread}, P.roleOf(*Parent)))
       break;
+    // `free` takes memory of any type.
+    if (P.Functions[E.Callee].Does == Role::Release)
+      break;
     if (E.Ty.Signature)
       linkInterfaces(Graph, E.Callee, E.Ty.Signature);
     if (isOutside(P.Functions[E.Callee]))

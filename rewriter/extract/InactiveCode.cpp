@@ -74,16 +74,38 @@ std::vector<std::string> conditionsOf(const Program &P, const Span &Where) {
   return Names;
 }
 
-bool includesAnyOf(llvm::StringRef Text, const std::set<Path> &Headers) {
-  return llvm::any_of(llvm::split(Text, '\n'), [&](llvm::StringRef Line) {
+/// The names of the files of a tree, by their last parts.
+using Namesakes = std::map<Path, std::vector<Path>>;
+
+/// The files that the `#include` lines of a file may mean. Its flags are not
+/// known, so of several with one name, those count that lie nearest to it.
+std::set<Path> includedBy(const Path &File, llvm::StringRef Text,
+                          const Namesakes &Known) {
+  auto Nearness = [&](const Path &Other) {
+    return std::distance(File.begin(), std::ranges::mismatch(File, Other).in1);
+  };
+  std::set<Path> Found;
+  for (llvm::StringRef Line : llvm::split(Text, '\n')) {
     Line = Line.ltrim();
     if (!Line.consume_front("#") ||
         !(Line = Line.ltrim()).consume_front("include"))
-      return false;
+      continue;
     Line = Line.ltrim().drop_front(!Line.ltrim().empty());
-    return Headers.contains(
-        Path(Line.take_front(Line.find_first_of("\">")).str()).filename());
-  });
+    Path Written = Line.take_front(Line.find_first_of("\">")).str();
+    auto Alike = Known.find(Written.filename());
+    if (Alike == Known.end())
+      continue;
+    if (Path Beside = (File.parent_path() / Written).lexically_normal();
+        llvm::is_contained(Alike->second, Beside)) {
+      Found.insert(Beside);
+      continue;
+    }
+    auto Nearest = Nearness(std::ranges::max(Alike->second, {}, Nearness));
+    for (const Path &Each : Alike->second)
+      if (Written.has_parent_path() || Nearness(Each) == Nearest)
+        Found.insert(Each);
+  }
+  return Found;
 }
 
 } // namespace
@@ -91,10 +113,12 @@ bool includesAnyOf(llvm::StringRef Text, const std::set<Path> &Headers) {
 Error addUnbuiltFiles(Program &P, const Path &Root, Patchable IsUsers) {
   std::set<std::string> Built;
   std::set<Path> Headers;
+  Namesakes Known;
   for (const SourceFile &File : P.Files) {
     Built.insert(File.Name);
+    Known[Path(File.Name).filename()].push_back(File.Name);
     if (!File.IsUnit)
-      Headers.insert(Path(File.Name).filename());
+      Headers.insert(File.Name);
   }
   SourceTexts Unbuilt;
   for (const Path &File : std::filesystem::recursive_directory_iterator(Root))
@@ -102,14 +126,20 @@ Error addUnbuiltFiles(Program &P, const Path &Root, Patchable IsUsers) {
         llvm::is_contained({".c", ".h", ".cc", ".hh", ".cpp", ".hpp", ".cxx",
                             ".hxx", ".C", ".cu", ".cuh"},
                            File.extension().string()) &&
-        !Headers.empty() && !Built.contains(Name) && IsUsers(Name))
+        !Headers.empty() && !Built.contains(Name) && IsUsers(Name)) {
       Unbuilt[Name] = AMP_TRY(readFile(File));
+      Known[File.filename()].push_back(Name);
+    }
+  std::map<std::string, std::set<Path>> Included;
+  for (const auto &[Name, Text] : Unbuilt)
+    Included[Name] = includedBy(Name, Text, Known);
 
   // One unbuilt header may lead to another.
   while (std::erase_if(Unbuilt, [&](const auto &File) {
-    if (!includesAnyOf(File.second, Headers))
+    if (llvm::none_of(Included[File.first],
+                      [&](const Path &Each) { return Headers.contains(Each); }))
       return false;
-    Headers.insert(Path(File.first).filename());
+    Headers.insert(File.first);
     Id<SourceFile> Added = P.Files.add(makeSourceFile(File.first, File.second));
     P.Files[Added].IsReadOnly = true;
     P.Inactive.push_back(

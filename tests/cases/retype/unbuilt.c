@@ -15,3 +15,11 @@ struct Field {
 #include "../field.h"
 #include <stdio.h>
 void dump(struct Field *f) { fwrite(f->shared, 8, 1, stdout); }
+//--- old/common/field.h
+struct Field {
+  double own[1];
+};
+//--- old/tool/dump.c
+#include "field.h"
+#include <stdio.h>
+void dump(struct Field *f) { fwrite(f->own, 8, 1, stdout); }

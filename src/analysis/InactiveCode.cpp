@@ -87,13 +87,11 @@ void constrainInactiveCode(Constraints &Graph) {
         F.Does == Role::Math || F.Does == Role::Release)
       Known.insert(lastNameOf(F.Name));
 
-  if (P.Inactive.empty())
-    return;
-  ByLastName Decls(P.Decls);
-  ByLastName Functions(P.Functions);
-  for (const InactiveRegion &Region : P.Inactive) {
-    std::set<Id<Decl>> Alike = Decls.among(Region.Names);
-    for (Id<Function> Each : Functions.among(Region.Names)) {
+  std::vector<Meanings> AllMeant = meaningsOfInactiveCode(P);
+  for (size_t Position = 0; Position < AllMeant.size(); ++Position) {
+    const InactiveRegion &Region = P.Inactive[Position];
+    std::set<Id<Decl>> &Alike = AllMeant[Position].Decls;
+    for (Id<Function> Each : AllMeant[Position].Functions) {
       const Function &F = P.Functions[Each];
       Alike.insert(F.Result);
       Alike.insert(F.Parameters.begin(), F.Parameters.end());

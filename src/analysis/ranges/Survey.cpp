@@ -9,12 +9,6 @@ using llvm::StringRef;
 namespace amp::ranges {
 namespace {
 
-bool isWithin(const Function &F, const Span &Where) {
-  return llvm::any_of(F.Definitions, [&](const Definition &Body) {
-    return Body.Extent.contains(Where);
-  });
-}
-
 /// The object-like macros that the text defines.
 llvm::SmallVector<StringRef> macrosDefinedIn(StringRef Text) {
   static const llvm::Regex Define(
@@ -35,7 +29,9 @@ public:
     findBodies();
     findCallers();
     findHiddenJumps();
-    readInactive();
+    for (const auto &[Region, Meant] :
+         llvm::zip(P.Inactive, meaningsOfInactiveCode(P)))
+      readInactive(Region, Meant);
     findConfigured();
     for (Id<Expr> Node : P.Exprs.ids())
       if (Id<Decl> Target = variableStoredBy(P, P.Exprs[Node]))
@@ -56,8 +52,7 @@ private:
   void readDirective(Id<Stmt> Directive);
   void findCallers();
   void findHiddenJumps();
-  void readInactive();
-  void exposeNamesIn(const InactiveRegion &Region);
+  void readInactive(const InactiveRegion &Region, const Meanings &Meant);
   void findConfigured();
   bool isOrdered(Id<Expr> Store, Id<Decl> Target) const;
 
@@ -69,9 +64,6 @@ private:
   /// Their statements do not show all the ways that control can take.
   std::set<Id<Function>> Unstructured;
   llvm::StringSet<> Redefined;
-  ByLastName<Function> Functions{P.Functions};
-  ByLastName<Decl> Decls{P.Decls};
-  ByLastName<Record> Records{P.Records};
 };
 
 void Surveyor::own(Id<Stmt> Root, Id<Function> Owner) {
@@ -171,49 +163,36 @@ void Surveyor::findHiddenJumps() {
   }
 }
 
-void Surveyor::exposeNamesIn(const InactiveRegion &Region) {
+void Surveyor::readInactive(const InactiveRegion &Region,
+                            const Meanings &Meant) {
+  for (StringRef Macro : macrosDefinedIn(P.textOf(Region.Where)))
+    Redefined.insert(Macro);
   auto IsVisible = [&](const Span &Where) {
     return Where &&
            (Where.File == Region.Where.File || !P.Files[Where.File].IsUnit);
   };
-  for (Id<Function> Each : Functions.among(Region.Names))
+  bool Branches = llvm::any_of(
+      llvm::split("if else for while do goto switch case break continue", ' '),
+      [&](StringRef Word) { return Region.Names.contains(Word.str()); });
+  for (Id<Function> Each : Meant.Around) {
+    if (Branches)
+      Unstructured.insert(Each);
+    if (Region.Names.contains("return"))
+      Found.Exposed.insert(P.Functions[Each].Result);
+  }
+  for (Id<Function> Each : Meant.Functions)
     if (const Function &F = P.Functions[Each];
         F.IsExternal || IsVisible(P.Decls[F.Result].Where)) {
       Found.Open.insert(Each);
       Found.Exposed.insert(F.Result);
     }
-  for (Id<Decl> Each : Decls.among(Region.Names))
+  for (Id<Decl> Each : Meant.Decls)
     if (const Decl &D = P.Decls[Each];
-        D.Owner ? isWithin(P.Functions[D.Owner], Region.Where)
-                : D.IsExternal || IsVisible(D.Where))
+        D.Owner || D.IsExternal || IsVisible(D.Where))
       Found.Exposed.insert(Each);
-  for (Id<Record> Each : Records.among(Region.Names))
+  for (Id<Record> Each : Meant.Records)
     Found.Exposed.insert(P.Records[Each].Fields.begin(),
                          P.Records[Each].Fields.end());
-}
-
-void Surveyor::readInactive() {
-  std::multimap<Span, const InactiveRegion *> ByPlace;
-  for (const InactiveRegion &Region : P.Inactive) {
-    for (StringRef Macro : macrosDefinedIn(P.textOf(Region.Where)))
-      Redefined.insert(Macro);
-    exposeNamesIn(Region);
-    ByPlace.emplace(Region.Where, &Region);
-  }
-  for (Id<Function> Each : P.Functions.ids())
-    for (const Definition &Body : P.Functions[Each].Definitions)
-      for (const InactiveRegion *Region : within(ByPlace, Body.Extent)) {
-        if (llvm::any_of(
-                llvm::split(
-                    "if else for while do goto switch case break continue",
-                    ' '),
-                [&](StringRef Word) {
-                  return Region->Names.contains(Word.str());
-                }))
-          Unstructured.insert(Each);
-        if (Region->Names.contains("return"))
-          Found.Exposed.insert(P.Functions[Each].Result);
-      }
 }
 
 void Surveyor::findConfigured() {

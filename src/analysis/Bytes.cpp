@@ -324,6 +324,13 @@ std::vector<Id<Spelling>> ByteRules::constrainOtherSizes() {
     return P.Exprs[Node].Kind == ExprKind::SizeOf &&
            P.Exprs[Node].Measured.holdsReals();
   };
+  // A size that we cannot follow may measure memory that we cannot follow
+  // either, under whatever name that has for its type.
+  std::set<Format> OutOfSight;
+  for (uint32_t Pinned : llvm::make_first_range(Graph.Pins))
+    if (Id<Expr> Node{Pinned - Graph.nodeOf(Id<Expr>{0})};
+        Node.Index < P.Exprs.size() && isShared(P.Exprs[Node]))
+      OutOfSight.insert(P.Exprs[Node].Ty.Real);
   std::vector<Id<Spelling>> Loose;
   for (Id<Expr> Node : P.Exprs.ids()) {
     if (!IsMeasure(Node) || Accounted.contains(Node))
@@ -336,6 +343,10 @@ std::vector<Id<Spelling>> ByteRules::constrainOtherSizes() {
     if (IsCount) {
       Graph.link(Parent, Size.Spelled);
       Graph.link(Parent, Size.Referenced);
+    } else if (Size.Spelled && !isOnlyShown(Node) &&
+               OutOfSight.contains(Size.Measured.Real)) {
+      Graph.pin(Size.Spelled, {Reason, Size.At});
+      Graph.Bound.insert(Size.Spelled);
     } else if (Size.Spelled) {
       Loose.push_back(Size.Spelled);
     } else if (!isOnlyShown(Node)) {

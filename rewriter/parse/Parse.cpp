@@ -19,8 +19,16 @@ using namespace clang;
 namespace amp {
 namespace {
 
+/// `mpicc` names MPI's headers by `-I`, but they are a library's like libc's.
+bool holdsMpi(const Path &Folder, const Path &Root) {
+  std::error_code Ignored;
+  return Folder.is_absolute() && !pathWithin(Root, Folder.lexically_normal()) &&
+         std::filesystem::exists(Folder / "mpi.h", Ignored);
+}
+
 /// The flags that Clang understands and that bear on what the source means.
-std::vector<std::string> flagsForClang(const Compilation &Unit) {
+std::vector<std::string> flagsForClang(const Compilation &Unit,
+                                       const Path &Root) {
   namespace options = driver::options;
   std::vector<const char *> Given;
   for (const std::string &Flag : Unit.Flags)
@@ -43,7 +51,9 @@ std::vector<std::string> flagsForClang(const Compilation &Unit) {
                        Flag->getSpelling().contains("-specs") ||
                        Flag->getSpelling().starts_with("-fprofile") ||
                        Flag->getSpelling().starts_with("-save-temps");
-    if (!Meaningless)
+    if (Option.matches(options::OPT_I) && holdsMpi(Flag->getValue(), Root))
+      Kept.append({"-isystem", Flag->getValue()});
+    else if (!Meaningless)
       Flag->render(Parsed, Kept);
   }
   return {Kept.begin(), Kept.end()};
@@ -207,7 +217,7 @@ Error parseUnit(const Compilation &Unit, const Path &Root,
     llvm::append_range(Command, AMP_TRY(flagsForMachine(Unit)));
     llvm::append_range(Command, AMP_TRY(flagsFromCompiler(Unit)));
   }
-  llvm::append_range(Command, flagsForClang(Unit));
+  llvm::append_range(Command, flagsForClang(Unit, Root));
   Command.insert(Command.end(),
                  {"-x", Unit.IsCxx ? "c++" : "c", Unit.Source.string()});
 

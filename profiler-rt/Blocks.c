@@ -113,25 +113,45 @@ static void onThreadExit(void *Unused) {
   unlock();
 }
 
-/// A library that is unloaded must leave no callback behind.
 __attribute__((destructor)) static void onUnload(void) {
+  // A library that is unloaded must leave no callback behind.
   if (Started)
     pthread_key_delete(ThreadExit);
+  // NFS sends what was written through a mapping when the file is closed.
+  int File = *RunFile ? open(RunFile, O_WRONLY | O_CLOEXEC) : -1;
+  if (File >= 0)
+    close(File);
+}
+
+/// Makes and maps this process's own run file, as a copy of the blank one.
+static AmpRun *copyRun(const char *Name, int Blank) {
+  struct stat Status;
+  snprintf(RunFile, sizeof RunFile, "%s" AMP_RUN_COPIES "/XXXXXX", Name);
+  int File = fstat(Blank, &Status) == 0 ? mkostemp(RunFile, O_CLOEXEC) : -1;
+  if (File < 0)
+    return NULL;
+  AmpRun *Run = ftruncate(File, Status.st_size) == 0
+                    ? mmap(NULL, Status.st_size, PROT_READ | PROT_WRITE,
+                           MAP_SHARED, File, 0)
+                    : MAP_FAILED;
+  close(File);
+  bool IsCopied =
+      Run != MAP_FAILED && pread(Blank, Run, sizeof Run->Head, 0) > 0 &&
+      pread(Blank, Run + 1, Run->Head.ChosenLoads * sizeof(AmpChosenLoad),
+            sizeof *Run) >= 0;
+  return IsCopied ? Run : NULL;
 }
 
 static void start(const char *Name) {
   amp_map_tables();
-  int File = open(Name, O_RDWR | O_CLOEXEC);
-  struct stat Status;
-  if (File >= 0 && fstat(File, &Status) == 0) {
-    amp_run =
-        mmap(NULL, Status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, File, 0);
-    snprintf(RunFile, sizeof RunFile, "%s", Name);
-    close(File);
+  int Blank = open(Name, O_RDONLY | O_CLOEXEC);
+  if (Blank >= 0) {
+    amp_run = copyRun(Name, Blank);
+    close(Blank);
   } else if (errno == ENOENT) {
     amp_run = amp_reserve(sizeof(AmpRun));
   }
-  if (!amp_run || amp_run == MAP_FAILED)
+  if (!amp_run)
     amp_die("cannot map its run file");
   Started = pthread_key_create(&ThreadExit, onThreadExit) == 0;
   pthread_atfork(lock, unlock, afterForkInChild);

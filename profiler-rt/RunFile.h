@@ -1,5 +1,7 @@
-// The file in which a run leaves what it sees. Every process maps it and keeps
-// its counts there, so nothing is lost however the process ends.
+// The file in which a process leaves what it sees. It maps the file and keeps
+// its counts there, so nothing is lost however it ends. Each copies a blank
+// one, as MPI ranks on two nodes cannot share a mapping; a fork goes on in its
+// parent's.
 //
 //   AmpRun | the AmpChosenLoads | blocks, each at a multiple of AmpAlignment
 //   block:   AmpBlock | marks | AmpSites | AmpFacts
@@ -8,6 +10,9 @@
 #include "Interface.h"
 
 #include <stdint.h>
+
+/// After the name of the blank file, gives that of the folder for the copies.
+#define AMP_RUN_COPIES "-copies"
 
 enum { AmpAlignment = 1 << 16, AmpEdgeCapacity = 1 << 19 };
 

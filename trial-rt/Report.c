@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -33,7 +34,10 @@ void amp_harness_report(const char *Key, const char *Value) {
                          {"\n", 1}};
   int File = open(Name, O_WRONLY | O_APPEND | O_CLOEXEC);
   if (File >= 0) {
+    // Over NFS, only a lock keeps two nodes from appending at one place.
+    flock(File, LOCK_EX);
     (void)!writev(File, Line, 4);
+    flock(File, LOCK_UN);
     close(File);
   }
   errno = SavedErrno;

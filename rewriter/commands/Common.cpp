@@ -9,7 +9,10 @@ Expected<Workspace> openWorkspace(const Options &Given) {
   WorkspaceOptions Wanted{.Directory = Given.Directory,
                           .BuildCommand = Given.Build,
                           .Timeout = Given.TimeoutSeconds,
-                          .Machine = Given.Machine.get()};
+                          .Machine = Given.Machine.get(),
+                          .Jobs = Given.Jobs,
+                          .SlurmFolder = Given.SlurmFolder,
+                          .SbatchOptions = Given.SbatchOptions};
   // A folder that we did not make may hold sources.
   if (isOwnOutputFolder(Given.Out))
     Wanted.Excluded = {Given.Out};

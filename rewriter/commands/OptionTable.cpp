@@ -115,6 +115,15 @@ Error storeInlineBudget(Options &Result, const std::string &Value) {
   return Error::success();
 }
 
+Error storeJobs(Options &Result, const std::string &Value) {
+  // Each takes a copy of the tree, and no search has more to try at once.
+  constexpr unsigned Most = 64;
+  if (!llvm::to_integer(Value, Result.Jobs, 10) || Result.Jobs < 1 ||
+      Result.Jobs > Most)
+    return fail("'{}' is not a whole number from 1 to {}", Value, Most);
+  return Error::success();
+}
+
 Error storeOutputFormat(Options &Result, const std::string &Value) {
   Result.Lint.OutputFormat = Value;
   return checkChoice(Value, {"text", "json", "sarif"});
@@ -236,6 +245,12 @@ std::vector<OptionSpec> declareOptions() {
      All, storeSeconds<&Options::TimeoutSeconds>},
     {"budget", Number, "SECONDS", "About how long the whole tune may take",
      {"tune"}, storeSeconds<&Options::BudgetSeconds>},
+    {"jobs", Number, "N", "Builds and runs up to N at once, but times alone",
+     {"tune"}, storeJobs},
+    {"slurm", File, "FOLDER", "Runs in Slurm jobs, whose nodes share this folder",
+     {"tune", "profile", "sweep"}, into(&Options::SlurmFolder)},
+    {"sbatch", Text, "OPTIONS", "For those jobs, as in '--exclusive -t 60'",
+     {"tune", "profile", "sweep"}, into(&Options::SbatchOptions)},
     {"search", Text, "HOW", "model, short (default), full, or a tuning line",
      {"generate matmul"}, into(&Options::KernelSearch)},
     {"compiler", Text, "CMD", "The compiler and its flags (default: cc -O2)",

@@ -96,6 +96,9 @@ Expected<Options> resolveOptions(std::string_view Command,
                               Rules.Absolute.empty() && Rules.Binaries.empty()))
     return fail("--judge takes the place of all comparing, so --field, "
                 "--absolute and --binary would have no effect; leave them out");
+  // A file may hold them for the times when --slurm is given.
+  if (Result.SlurmFolder.empty() && Given["sbatch"].Origin == "--sbatch")
+    return fail("--sbatch needs --slurm FOLDER, a folder that all nodes see");
   if (Command == "rewrite")
     AMP_CHECK(checkRewriteInputs(Result));
   // A plan may name the target.

@@ -37,6 +37,10 @@ struct Options {
   std::vector<std::string> Checks;
   /// For one build or one run of the original.
   double TimeoutSeconds = 3600;
+  unsigned Jobs = 1;
+  /// Empty without Slurm.
+  Path SlurmFolder;
+  std::string SbatchOptions;
 
   double Tolerance = 0;
   Goal Aim = Goal::Speed;

@@ -57,6 +57,7 @@ Expected<int> runProfile(const Options &Given) {
   Progress Steps;
   Steps.step("copying the tree");
   Workspace Space = AMP_TRY(openWorkspace(Given));
+  Space.tellOfSlurm(std::bind_front(&Progress::step, &Steps));
   Steps.step("building with shadow values");
   Profiler Tool =
       AMP_TRY(Profiler::create(Space, {Given.Shadow, Given.ExactHistograms}));

@@ -8,6 +8,7 @@ namespace amp {
 Expected<int> runSweep(const Options &Given) {
   Workspace Space = AMP_TRY(openWorkspace(Given));
   Progress Display;
+  Space.tellOfSlurm(std::bind_front(&Progress::step, &Display));
   auto [Found, Seen] = AMP_TRY(
       sweep(Space, Given.Runs, Given.Ignored, extractorFor(Space), Display));
   Display.clear();

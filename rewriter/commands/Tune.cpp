@@ -29,6 +29,7 @@ Expected<int> runTune(const Options &Given) {
   constexpr size_t RemarksOnScreen = 8;
   Workspace Space = AMP_TRY(openWorkspace(Given));
   Progress Display;
+  Space.tellOfSlurm(std::bind_front(&Progress::step, &Display));
   Ancestry Past = AMP_TRY(ancestryOf(Given));
   TuneRequest Request = {
       Given.Runs,

@@ -101,45 +101,15 @@ std::vector<Block> blocksOf(llvm::StringRef Bytes, uint64_t Offset,
   return Blocks;
 }
 
-} // namespace
-
-Error startCounts(const Path &File, const RunSettings &Settings,
-                  const Manifests &Units) {
-  static_assert(int(Switch::Round) == AmpRounds &&
-                int(Switch::Disturb) == AmpDisturbs &&
-                int(Switch::Shake) == AmpShakes);
-  std::vector<AmpChosenLoad> Chosen;
-  for (const auto &[Key, Unit] : Units)
-    for (auto [Index, Load] : llvm::enumerate(split(Unit).second))
-      if (auto Set = Settings.Switched.find(Load.Id);
-          Set != Settings.Switched.end())
-        Chosen.push_back({Key, static_cast<uint32_t>(Index),
-                          static_cast<uint32_t>(Set->second)});
-
-  AmpRunHead Head = {Settings.Reference, Settings.ExactHistograms,
-                     Settings.Precision, static_cast<uint32_t>(Chosen.size())};
-  Head.End = amp_first_block(Chosen.size());
-  // A new file, since a process of the last run may still have the old one.
-  std::error_code Code;
-  std::filesystem::remove(File, Code);
-  std::ofstream Out(File, std::ios::binary);
-  Out.write(reinterpret_cast<const char *>(&Head), sizeof Head);
-  Out.seekp(sizeof(AmpRun));
-  Out.write(reinterpret_cast<const char *>(Chosen.data()),
-            Chosen.size() * sizeof(AmpChosenLoad));
-  Out.close();
-  std::filesystem::resize_file(File, Head.End, Code);
-  if (!Out || Code)
-    return fail("cannot write {}; is its disk full?", File.string());
-  return Error::success();
-}
-
-Expected<std::vector<SiteProfile>> readCounts(const Path &File,
-                                              const Manifests &Units) {
+Expected<std::vector<SiteProfile>> readProcess(const Path &File,
+                                               const Manifests &Units) {
   auto Buffer = llvm::MemoryBuffer::getFile(File.string(), false, false);
-  if (!Buffer || (*Buffer)->getBufferSize() < sizeof(AmpRun))
-    return fail("the run removed or cut short {}, which held its counts",
-                File.string());
+  if (!Buffer)
+    return fail("cannot read the run's counts in {}: {}", File.string(),
+                Buffer.getError().message());
+  // The process was killed as it started.
+  if ((*Buffer)->getBufferSize() < sizeof(AmpRun))
+    return std::vector<SiteProfile>();
   llvm::StringRef Bytes = (*Buffer)->getBuffer();
   const auto &Run = *reinterpret_cast<const AmpRun *>(Bytes.data());
   if (Run.Head.Trouble == AmpNoSpace)
@@ -187,6 +157,51 @@ Expected<std::vector<SiteProfile>> readCounts(const Path &File,
       }
   }
   return Seen;
+}
+
+} // namespace
+
+Error startCounts(const Path &File, const RunSettings &Settings,
+                  const Manifests &Units) {
+  static_assert(int(Switch::Round) == AmpRounds &&
+                int(Switch::Disturb) == AmpDisturbs &&
+                int(Switch::Shake) == AmpShakes);
+  std::vector<AmpChosenLoad> Chosen;
+  for (const auto &[Key, Unit] : Units)
+    for (auto [Index, Load] : llvm::enumerate(split(Unit).second))
+      if (auto Set = Settings.Switched.find(Load.Id);
+          Set != Settings.Switched.end())
+        Chosen.push_back({Key, static_cast<uint32_t>(Index),
+                          static_cast<uint32_t>(Set->second)});
+
+  AmpRunHead Head = {Settings.Reference, Settings.ExactHistograms,
+                     Settings.Precision, static_cast<uint32_t>(Chosen.size())};
+  Head.End = amp_first_block(Chosen.size());
+  std::error_code Code;
+  std::filesystem::create_directory(copiesOf(File), Code);
+  std::ofstream Out(File, std::ios::binary);
+  Out.write(reinterpret_cast<const char *>(&Head), sizeof Head);
+  Out.seekp(sizeof(AmpRun));
+  Out.write(reinterpret_cast<const char *>(Chosen.data()),
+            Chosen.size() * sizeof(AmpChosenLoad));
+  Out.close();
+  std::filesystem::resize_file(File, Head.End, Code);
+  if (!Out || Code)
+    return fail("cannot write {}; is its disk full?", File.string());
+  return Error::success();
+}
+
+Path copiesOf(const Path &File) { return File.native() + AMP_RUN_COPIES; }
+
+Error addCounts(Profile &Into, const Path &File, const Manifests &Units) {
+  std::error_code Code;
+  std::filesystem::directory_iterator Copies(copiesOf(File), Code);
+  if (Code)
+    return fail("the run removed {}, which held its counts",
+                copiesOf(File).string());
+  for (const Path &Copy : Copies)
+    mergeSites(Into, AMP_TRY(readProcess(Copy, Units)));
+  return Error::success();
 }
 
 } // namespace amp

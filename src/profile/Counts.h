@@ -17,8 +17,10 @@ struct RunSettings {
 Error startCounts(const Path &File, const RunSettings &Settings,
                   const Manifests &Units);
 
-/// The sites that ran, once for each thread and unit that ran them.
-Expected<std::vector<SiteProfile>> readCounts(const Path &File,
-                                              const Manifests &Units);
+/// The folder in which each process of a run makes its own copy of that file.
+Path copiesOf(const Path &File);
+
+/// Merges what all processes and their threads have seen into the profile.
+Error addCounts(Profile &Into, const Path &File, const Manifests &Units);
 
 } // namespace amp

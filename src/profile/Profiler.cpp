@@ -16,7 +16,7 @@ struct Profiler::State {
   SourceTexts Changes;
 
   Error build();
-  Expected<Results> run(const RunOptions &Options);
+  Expected<Results> run(RunOptions Options);
 };
 
 namespace {
@@ -88,7 +88,8 @@ Error Profiler::State::build() {
   return Error::success();
 }
 
-Expected<Results> Profiler::State::run(const RunOptions &Options) {
+Expected<Results> Profiler::State::run(RunOptions Options) {
+  Options.Emptied = copiesOf(Instrument.runFile());
   AMP_CHECK(startCounts(Instrument.runFile(), Run, Units));
   return Space.run(Built, Options);
 }
@@ -110,8 +111,8 @@ Expected<Profiler> Profiler::create(Workspace &Space,
 
 Expected<Results> Profiler::run(const RunOptions &Run) {
   Results Outcome = AMP_TRY(Shared->run(Run));
-  mergeSites(Shared->Seen,
-             AMP_TRY(readCounts(Shared->Instrument.runFile(), Shared->Units)));
+  AMP_CHECK(
+      addCounts(Shared->Seen, Shared->Instrument.runFile(), Shared->Units));
   return Outcome;
 }
 

@@ -1,7 +1,6 @@
 #include "Capture.h"
+#include "Cbor.h"
 #include "Tree.h"
-
-#include <nlohmann/json.hpp>
 
 #include <random>
 
@@ -22,45 +21,25 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShimRecord, Units, Linked, LinkInputs,
                                    IsLibrary, Contents, LinkFlags)
 // NOLINTEND(readability-identifier-naming)
 
-namespace {
-
-// CBOR, since paths and diagnostics need not be UTF-8.
-Error save(const Path &File, const nlohmann::json &Value) {
-  std::string Bytes;
-  nlohmann::json::to_cbor(Value, Bytes);
-  return writeFile(File, Bytes);
-}
-
-template <typename T> Expected<T> load(const Path &File) {
-  std::string Bytes = AMP_TRY(readFile(File));
-  try {
-    return nlohmann::json::from_cbor(Bytes).get<T>();
-  } catch (const nlohmann::json::exception &Damage) {
-    return fail("cannot read {}: {}", File.string(), Damage.what());
-  }
-}
-
-} // namespace
-
 Error writeRequest(const ShimRequest &Request) {
-  return save(Request.Where.request(), Request);
+  return saveCbor(Request.Where.request(), Request);
 }
 
 Expected<ShimRequest> readRequest(const Path &File) {
-  return load<ShimRequest>(File);
+  return loadCbor<ShimRequest>(File);
 }
 
 Error writeRecord(const ScratchLayout &Where, const ShimRecord &Record) {
   std::random_device Random;
-  return save(Where.records() / fmt::format("{}-{}.cbor", Random(), Random()),
-              Record);
+  return saveCbor(
+      Where.records() / fmt::format("{}-{}.cbor", Random(), Random()), Record);
 }
 
 Expected<std::vector<ShimRecord>> readRecords(const ScratchLayout &Where) {
   std::vector<ShimRecord> Records;
   for (const Path &File : entriesOf(Where.records()))
     if (File.extension() == ".cbor")
-      Records.push_back(AMP_TRY(load<ShimRecord>(File)));
+      Records.push_back(AMP_TRY(loadCbor<ShimRecord>(File)));
   return Records;
 }
 

@@ -50,6 +50,11 @@ struct ScratchLayout {
   /// user's tree, so they put a mount of it in the link's place.
   Path lastingCache() const { return Scratch / "gate/cache"; }
   Path mountedCache() const { return Scratch / "read-only/cache"; }
+  /// What a run's programs append to.
+  Path report() const { return Scratch / "report"; }
+  Path cost() const { return Scratch / "cost"; }
+  /// For the files of the workspace's users.
+  Path spare() const { return Scratch / "spare"; }
   /// Our commands' TMPDIR.
   Path temporary() const { return Scratch / "tmp"; }
 };

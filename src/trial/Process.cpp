@@ -3,6 +3,7 @@
 #include "Confine.h"
 #include "Tree.h"
 #include "amp/support/Detached.h"
+#include "amp/trial/Tasks.h"
 
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/Errno.h>
@@ -21,6 +22,14 @@
 
 namespace amp {
 namespace {
+
+void giveWayUntilEnded(pid_t Helper) {
+  for (siginfo_t Ended = {};
+       isInTask() &&
+       waitid(P_PID, Helper, &Ended, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+       !Ended.si_pid;)
+    rest(std::chrono::milliseconds(5));
+}
 
 /// Gives 0 or an error number.
 int spawnShell(const ShellCommand &What, pid_t &Shell) {
@@ -167,6 +176,7 @@ Expected<Exit> runCommand(const ShellCommand &What) {
       confineWrites(What.Writable);
     *Shared = supervise(What, Lifeline);
   }));
+  giveWayUntilEnded(Helper);
   if (!waitForChild(Helper))
     return fail("the process that watched `{}` was killed", What.Line);
   if (Shared->SpawnError)

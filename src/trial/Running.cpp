@@ -119,6 +119,54 @@ Error restoreTree(const Workspace::State &Space, const BuildTree &Tree,
   return Error::success();
 }
 
+Expected<ShellCommand> commandToRun(Workspace::State &Space, const Build &Which,
+                                    const RunOptions &Options) {
+  const ScratchLayout &Where = Space.Where;
+  ShellCommand What =
+      AMP_TRY(Space.commandFor(commandOn(Which.Machine, Options.Command)));
+  What.TimeLimit = Options.TimeLimit;
+  if (Options.Mode != RunMode::Timing) {
+    What.Output = Where.Scratch / "stdout";
+    What.Errors = Where.Scratch / "stderr";
+  }
+  What.Variables[AMP_REPORT_VARIABLE] = Where.report();
+  if (Which.Machine)
+    What.Variables[AMP_COST_VARIABLE] = Where.cost();
+  What.Variables[AMP_SEEDS_VARIABLE] = llvm::join(Options.Seeds, " ");
+  What.Variables[AMP_TICK_VARIABLE] = Options.Mode == RunMode::Accuracy ? "10"
+                                      : Options.Mode == RunMode::OtherClock
+                                          ? "23"
+                                          : "0";
+  for (const auto &[Name, Value] : Options.Variables)
+    What.Variables[Name] = Value;
+  return What;
+}
+
+/// A run whose job is lost leaves no trace, and starts again.
+Expected<Exit> executeToEnd(const Workspace::State &Space, const Build &Which,
+                            const ShellCommand &What, const Path &Emptied) {
+  const ScratchLayout &Where = Space.Where;
+  for (unsigned Losses = 0; Losses < SlurmJobs::MostLosses; ++Losses) {
+    AMP_CHECK(writeFile(Where.report(), ""));
+    if (Which.Machine)
+      AMP_CHECK(writeFile(Where.cost(), ""));
+    if (!Emptied.empty())
+      llvm::for_each(entriesOf(Emptied), removeTree);
+    if (auto Ending = AMP_TRY(Space.execute(What, Space.Slurm.get())))
+      return *Ending;
+    AMP_CHECK(restoreTree(Space, *Which.Tree, takeSnapshot(Where.root())));
+  }
+  return Space.Slurm->giveUp();
+}
+
+/// A program that prints its folder or `__FILE__` gives the same in each lane.
+void hideLane(const Workspace::State &Space, Outputs &Streams) {
+  if (!Space.FirstScratch.empty())
+    for (std::string &Bytes : llvm::make_second_range(Streams))
+      Bytes = llvm::join(llvm::split(Bytes, Space.Where.Scratch.native()),
+                         Space.FirstScratch.native());
+}
+
 } // namespace
 
 std::string describeFailure(const Results &Run) {
@@ -131,35 +179,28 @@ std::string describeFailure(const Results &Run) {
   return Text;
 }
 
+Expected<Results> Workspace::runAhead(const Build &Which,
+                                      const RunOptions &Options) {
+  Results Run = AMP_TRY(run(Which, Options));
+  // It may have failed for the memory or the ports that the others took.
+  if (Run.Ending.succeeded() || Run.Ending.How == Exit::TimedOut)
+    Which.Tree->RunAhead[{Options.Command, Options.Mode}] = Run;
+  return Run;
+}
+
 Expected<Results> Workspace::run(const Build &Which,
                                  const RunOptions &Options) {
+  if (Which.Tree && Which.Tree->Owner != Shared)
+    return Workspace(Which.Tree->Owner).run(Which, Options);
+  if (Which.Tree)
+    if (auto Kept =
+            Which.Tree->RunAhead.extract({Options.Command, Options.Mode}))
+      return std::move(Kept.mapped());
   AMP_CHECK(activate(Which));
   const ScratchLayout &Where = Shared->Where;
   bool KeepsOutput = Options.Mode != RunMode::Timing;
-  ShellCommand What =
-      AMP_TRY(Shared->commandFor(commandOn(Which.Machine, Options.Command)));
-  What.TimeLimit = Options.TimeLimit;
-  if (KeepsOutput) {
-    What.Output = Where.Scratch / "stdout";
-    What.Errors = Where.Scratch / "stderr";
-  }
-  Path ReportFile = Where.Scratch / "report";
-  AMP_CHECK(writeFile(ReportFile, ""));
-  What.Variables[AMP_REPORT_VARIABLE] = ReportFile;
-  Path CostFile = Where.Scratch / "cost";
-  if (Which.Machine) {
-    AMP_CHECK(writeFile(CostFile, ""));
-    What.Variables[AMP_COST_VARIABLE] = CostFile;
-  }
-  What.Variables[AMP_SEEDS_VARIABLE] = llvm::join(Options.Seeds, " ");
-  What.Variables[AMP_TICK_VARIABLE] = Options.Mode == RunMode::Accuracy ? "10"
-                                      : Options.Mode == RunMode::OtherClock
-                                          ? "23"
-                                          : "0";
-  for (const auto &[Name, Value] : Options.Variables)
-    What.Variables[Name] = Value;
-
-  Results Run = {AMP_TRY(Shared->execute(What))};
+  ShellCommand What = AMP_TRY(commandToRun(*Shared, Which, Options));
+  Results Run = {AMP_TRY(executeToEnd(*Shared, Which, What, Options.Emptied))};
   Snapshot Now = takeSnapshot(root());
   // What a program prints without end is not worth the memory.
   if (KeepsOutput && Run.Ending.How != Exit::Flooded) {
@@ -168,6 +209,7 @@ Expected<Results> Workspace::run(const Build &Which,
     if (Run.Ending.How == Exit::Exited)
       AMP_CHECK(collectFiles(root(), Which.Tree->AsBuilt, Now, Run));
   }
+  hideLane(*Shared, Run.Streams);
   AMP_CHECK(restoreTree(*Shared, *Which.Tree, Now));
   if (KeepsOutput) {
     removeTree(What.Output);
@@ -175,12 +217,12 @@ Expected<Results> Workspace::run(const Build &Which,
     AMP_CHECK(Shared->checkContained("run"));
   }
 
-  Report Lines = parseReport(AMP_TRY(readFile(ReportFile)));
+  Report Lines = parseReport(AMP_TRY(readFile(Where.report())));
   if (!Which.Tree->Stamp.empty() && Options.Mode != RunMode::Tool)
     AMP_CHECK(checkStamps(Which, Options.Command, Run.Ending, Lines));
   readFindings(Lines, Run);
   if (Which.Machine && Run.Ending.succeeded()) {
-    std::string Costs = AMP_TRY(readFile(CostFile));
+    std::string Costs = AMP_TRY(readFile(Where.cost()));
     auto Each = llvm::split(Costs, '\n');
     Run.Cost = AMP_TRY(sumOf(Words(Each.begin(), Each.end())));
     Run.TimedCost = AMP_TRY(sumOf(Lines["timed"]));

@@ -12,13 +12,28 @@ namespace amp {
 namespace {
 
 /// Where the scratch folder can go without copying itself.
-Expected<Path> scratchParentFor(const Path &Directory) {
+Expected<Path> scratchParentFor(const Path &Directory, const Path &Shared) {
   llvm::SmallString<64> Preferred;
   llvm::sys::path::system_temp_directory(/*ErasedOnReboot=*/true, Preferred);
   // Our paths are written into Makefiles and commands without quotes.
   auto IsPlain = [](char Byte) {
     return llvm::isAlnum(Byte) || llvm::StringRef("/._-+").contains(Byte);
   };
+  if (!Shared.empty()) {
+    if (!llvm::sys::fs::is_directory(Shared.native()) ||
+        access(Shared.c_str(), W_OK) != 0)
+      return fail("--slurm: {} is no folder that you can write to",
+                  Shared.string());
+    if (isWithin(Directory, Shared))
+      return fail("--slurm: {} lies in DIR, which is copied into it; name a "
+                  "folder outside",
+                  Shared.string());
+    if (!llvm::all_of(Shared.native(), IsPlain))
+      return fail("--slurm: {} would need quoting in your commands; name a "
+                  "folder with only letters, digits and ._-+ in its path",
+                  Shared.string());
+    return Shared;
+  }
   for (const char *Name : {Preferred.c_str(), "/tmp", "/var/tmp"})
     if (Path Folder = resolved(Name);
         !isWithin(Directory, Folder) && llvm::all_of(Folder.native(), IsPlain))
@@ -105,13 +120,22 @@ Expected<ShellCommand> Workspace::State::commandFor(const std::string &Line) {
   return What;
 }
 
-Expected<Exit> Workspace::State::execute(ShellCommand What) const {
+Expected<std::optional<Exit>> Workspace::State::execute(ShellCommand What,
+                                                        SlurmJobs *In) const {
   bool HasOwnLimit = What.TimeLimit > 0;
   if (!HasOwnLimit)
     What.TimeLimit = Options.Timeout;
-  Exit Ending = AMP_TRY(runCommand(What));
-  Ending.MetTimeout = Ending.How == Exit::TimedOut && !HasOwnLimit;
+  std::optional<Exit> Ending =
+      In ? AMP_TRY(In->run(
+               {What, {Where.root(), Where.spare(), Where.temporary()}}))
+         : AMP_TRY(runCommand(What));
+  if (Ending)
+    Ending->MetTimeout = Ending->How == Exit::TimedOut && !HasOwnLimit;
   return Ending;
+}
+
+Expected<Exit> Workspace::State::execute(ShellCommand What) const {
+  return *AMP_TRY(execute(std::move(What), nullptr));
 }
 
 Error Workspace::State::fetch(const std::string &Name,
@@ -167,13 +191,15 @@ BuildTree::~BuildTree() {
   removeTree(Folder);
 }
 
-Expected<Workspace> Workspace::create(const WorkspaceOptions &Options) {
+Expected<std::shared_ptr<Workspace::State>>
+Workspace::State::create(const WorkspaceOptions &Options, unsigned Lane) {
   Path Directory = resolved(Options.Directory);
   if (std::error_code Ignored; !fs::is_directory(Directory, Ignored))
     return fail("{} is not a folder", Options.Directory.string());
-  Path Parent = AMP_TRY(scratchParentFor(Directory));
-  ScratchLayout Where = {
-      AMP_TRY(createScratchFolder(Parent, Directory.native())), Directory};
+  Path Parent = AMP_TRY(scratchParentFor(Directory, Options.SlurmFolder));
+  std::string Purpose = Directory.native() + std::string(Lane, '/');
+  ScratchLayout Where = {AMP_TRY(createScratchFolder(Parent, Purpose)),
+                         Directory};
   auto Space =
       std::make_shared<State>(Options, Where, spelledName(Options.Directory));
   Path &Lasting = Space->Options.CacheFolder;
@@ -200,7 +226,7 @@ Expected<Workspace> Workspace::create(const WorkspaceOptions &Options) {
   // Gives every build, and every cached object, one `__DATE__`: 1 January 2000.
   if (!std::getenv("SOURCE_DATE_EPOCH"))
     Space->Variables["SOURCE_DATE_EPOCH"] = "946684800";
-  return Workspace(std::move(Space));
+  return Space;
 }
 
 Path Workspace::root() const { return Shared->Where.root(); }
@@ -208,7 +234,7 @@ Path Workspace::root() const { return Shared->Where.root(); }
 const Path &Workspace::directory() const { return Shared->Where.Directory; }
 
 Path Workspace::spareFolder() const {
-  Path Folder = Shared->Where.Scratch / "spare";
+  Path Folder = Shared->Where.spare();
   std::error_code Ignored;
   fs::create_directory(Folder, Ignored);
   return Folder;

@@ -5,6 +5,7 @@
 #include "Cleanup.h"
 #include "Copy.h"
 #include "CrossBuild.h"
+#include "Slurm.h"
 #include "amp/trial/Workspace.h"
 
 namespace amp {
@@ -13,12 +14,16 @@ struct Workspace::State {
   State(WorkspaceOptions Options, ScratchLayout Where, const Path &Alias)
       : Options(std::move(Options)), Where(Where), Paths(Where, Alias) {}
   State(const State &) = delete;
+  static Expected<std::shared_ptr<State>>
+  create(const WorkspaceOptions &Options, unsigned Lane);
   ~State() { removeScratchFolder(Where.Scratch); }
 
   /// A command of the user's, to be run at the root.
   Expected<ShellCommand> commandFor(const std::string &Line);
   /// Runs it under the timeout, unless it has a limit of its own.
   Expected<Exit> execute(ShellCommand What) const;
+  /// The same in one of those jobs, if any. Nothing if the job was lost.
+  Expected<std::optional<Exit>> execute(ShellCommand What, SlurmJobs *In) const;
   /// Runs it with its compilers captured, into fresh records.
   Expected<Exit> executeCaptured(const std::string &Line,
                                  const BuildOptions &Wanted);
@@ -49,6 +54,12 @@ struct Workspace::State {
   std::vector<CompiledUnit> Compiles;
   /// Unless the target is the host, or the user builds for it.
   std::optional<CrossBuilder> Cross;
+  /// Of the first lane alone.
+  std::vector<Workspace> OtherLanes;
+  /// Of the other lanes: the first one's scratch folder.
+  Path FirstScratch;
+  /// Null without Slurm. All lanes share it.
+  std::shared_ptr<SlurmJobs> Slurm;
   bool HasBuilt = false;
   unsigned BuildCount = 0;
   BuildTree *Active = nullptr;
@@ -73,6 +84,8 @@ public:
   Snapshot AsBuilt;
   /// While it is parked, the files that it has handed on.
   Words TakenBack;
+  /// What `runAhead` has kept.
+  std::map<std::pair<std::string, RunMode>, Results> RunAhead;
 };
 
 /// Advice for a command that ran into our read-only mounts; mostly empty.

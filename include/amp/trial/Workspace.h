@@ -10,6 +10,7 @@
 #include "amp/trial/Results.h"
 #include "amp/trial/Warnings.h"
 
+#include <functional>
 #include <memory>
 
 namespace amp {
@@ -30,6 +31,11 @@ struct WorkspaceOptions {
   Path CacheFolder;
   /// Null for the host. It must outlive the workspace.
   const Target *Machine = nullptr;
+  /// How many commands `forEach` runs at once.
+  unsigned Jobs = 1;
+  /// If given, runs go to Slurm, whose nodes see the scratch folder in here.
+  Path SlurmFolder;
+  std::string SbatchOptions;
 };
 
 enum class BuildMode : uint8_t {
@@ -93,6 +99,8 @@ struct RunOptions {
   Environment Variables;
   /// Stand in, in order, for what the program gives to `srand` and its kin.
   std::vector<std::string> Seeds;
+  /// A folder that the run adds files to, and that it must find empty.
+  Path Emptied;
 };
 
 /// Use it from one thread. The scratch folder goes with the workspace and its
@@ -129,6 +137,26 @@ public:
   /// as the build left it. A crash or a hang is a value. It is an error if a
   /// run succeeds that did not use this build's binaries.
   Expected<Results> run(const Build &Which, const RunOptions &Options);
+  /// Keeps the results for the next `run` of that command in that mode.
+  Expected<Results> runAhead(const Build &Which, const RunOptions &Options);
+
+  /// The number of lanes: this workspace, and others with copies of their own.
+  /// Any of them can run a build, which stays in the lane that made it.
+  size_t lanes() const;
+  /// Does the job for each index, in lane `Index % lanes()`, and all lanes at
+  /// once. A job may use its own lane alone.
+  Error forEach(size_t Count,
+                llvm::function_ref<Error(Workspace &Lane, size_t Index)> Job);
+
+  /// Fails if the lanes would all make one file of that build.
+  Error checkFitsLanes(const Build &Built) const;
+
+  /// Has the listener told when runs wait for Slurm, or are repeated.
+  void tellOfSlurm(std::function<void(const std::string &)> Listener);
+  /// The Slurm job of the last run; empty without Slurm.
+  std::string lastJob() const;
+  /// The time that has gone by in Slurm's queue.
+  double queuedSeconds() const;
 
   /// Fails if the user's tree has changed. Builds and all but timing runs
   /// check this themselves.

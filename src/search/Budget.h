@@ -20,8 +20,11 @@ public:
     bool IsCounted = false;
   };
 
-  Budget(Clock::time_point Start, std::optional<double> Given, Costs Known)
-      : Start(Start), Given(Given), Known(Known) {}
+  /// `Queued` tells the time that has gone by in a queue, which does not count.
+  Budget(
+      Clock::time_point Start, std::optional<double> Given, Costs Known,
+      std::function<double()> Queued = [] { return 0.0; })
+      : Start(Start), Given(Given), Known(Known), Queued(std::move(Queued)) {}
 
   /// Whether there is time for one more trial, and then for the finalists. A
   /// search that has found nothing so far gives up sooner. One that is
@@ -50,12 +53,14 @@ public:
 private:
   double limit(bool HasFound) const {
     return Given.value_or(std::max(30.0, 60 * (Known.Build + Known.Runs)) /
-                          (HasFound ? 1 : 3));
+                          (HasFound ? 1 : 3)) +
+           Queued();
   }
 
   Clock::time_point Start;
   std::optional<double> Given;
   Costs Known;
+  std::function<double()> Queued;
 };
 
 } // namespace amp

@@ -1,59 +1,23 @@
-#include "Search.h"
-
-#include <llvm/ADT/SetOperations.h>
+// The search up to the finalists: offers, and trials of sets of them.
+#include "Foresight.h"
+#include "Searcher.h"
 
 #include <cmath>
 
 namespace amp {
 namespace {
 
-/// A smaller gain is not worth a review of the patch.
-constexpr double WorthwhileSpeedUp = 1.01;
-/// Candidates within this share of the fastest count as equally fast.
-constexpr double Tie = 0.98;
 /// Kept for the finalists, and for the two builds that verify the winner.
 constexpr unsigned FinishingBuilds = 6;
 
-/// About how many lines a reviewer has to read.
+} // namespace
+
 size_t sizeOf(const Candidate &Made) {
   size_t Lines = 0;
   for (const Edit &Each : Made.Edits)
     Lines += 1 + (Each.Where ? llvm::count(Each.Text, '\n') : 0);
   return Made.Veto.empty() ? Lines : SIZE_MAX;
 }
-
-class Search : public Searched {
-public:
-  Search(Trials &Lab, const TuneRequest &Request, const Budget &Time);
-
-  Error run();
-
-private:
-  Candidate &candidateFor(const Subset &Taken);
-  Expected<Attempt> attempt(const Subset &Taken);
-  Error explore();
-  Subset withFewestEdits(const Subset &Taken, const Subset &Hot);
-  Subset memoryOf(const Subset &Taken) const;
-  std::map<std::string_view, Subset> withoutEach(const Subset &Taken) const;
-  Error admit(const Subset &Taken);
-  std::vector<Subset> leanerThan(const Subset &Taken);
-  Error dropWhatBuysNothing();
-  void creditStrategies();
-  Error time(size_t Inputs, llvm::function_ref<bool(size_t)> Takes,
-             bool GivesUp = false);
-  void chooseBest();
-  bool gains(const Finalist &Timed) const;
-
-  Trials &Lab;
-  const TuneRequest &Request;
-  const Budget &Time;
-  const size_t Runs;
-  /// The error that is allowed on the runs; less, to leave room for the checks.
-  double Limit;
-  unsigned Attempts = 0;
-  std::map<Subset, Candidate *> Known;
-  bool HasFound = false, TrustsPredictions = true;
-};
 
 Search::Search(Trials &Lab, const TuneRequest &Request, const Budget &Time)
     : Lab(Lab), Request(Request), Time(Time), Runs(Request.Runs.size()),
@@ -79,10 +43,8 @@ Search::Search(Trials &Lab, const TuneRequest &Request, const Budget &Time)
         Offered.Open.push_back(std::move(One));
       else
         Offered.Refused.push_back({One.Label, One.Where, "no run uses it"});
-    if (Each.Retypes) {
-      Retypes = true;
-      Pins = Offered.Refused.size();
-    }
+    Refusers.resize(Offered.Refused.size(), &Each);
+    Retypes |= Each.Retypes;
   }
 }
 
@@ -123,6 +85,11 @@ Expected<Attempt> Search::attempt(const Subset &Taken) {
       return Attempt{"the search ran out of time before it"};
     }
     if (!Predicts) {
+      if (Lab.lanes() > 1) {
+        std::vector<Subset> Likely = likelyTrials();
+        Likely.insert(Likely.begin(), Taken);
+        AMP_CHECK(tryAhead(Likely, Runs));
+      }
       AMP_CHECK(Lab.steer(Tried));
     } else {
       // The switch knows only of formats; what else changes is really built.
@@ -197,26 +164,74 @@ Error Search::admit(const Subset &Taken) {
   return Tried.Edits.empty() ? Error::success() : Lab.qualify(Tried);
 }
 
+/// The others may come next.
+Error Search::admitFirst(llvm::ArrayRef<Subset> Sets) {
+  if (Lab.lanes() > 1 && Lab.Builds + 2 < Budget::MostBuilds)
+    AMP_CHECK(tryAhead(Sets, Lab.Inputs.size()));
+  return admit(Sets.front());
+}
+
+Error Search::admitAll(llvm::ArrayRef<Subset> Sets) {
+  for (; !Sets.empty(); Sets = Sets.drop_front())
+    AMP_CHECK(admitFirst(Sets));
+  return Error::success();
+}
+
+Expected<Explored> Search::exploreBy(Trial Try) const {
+  return Wanted == Direction::Faster ? takeWhatPasses(Offered.Open, Try)
+                                     : dropWhatIsNeedless(Offered.Open, Try);
+}
+
+/// Twice as many as there are lanes, as some will give the same patch.
+std::vector<Subset> Search::likelyTrials() const {
+  return foresee([&](Trial Try) { return exploreBy(Try).takeError(); }, Answers,
+                 2 * Lab.lanes());
+}
+
+Error Search::tryAhead(llvm::ArrayRef<Subset> Likely, size_t Inputs) {
+  std::vector<Candidate *> Tried;
+  for (const Subset &Each : Likely)
+    Tried.push_back(&candidateFor(Each));
+  return Lab.tryAhead(Tried, Inputs);
+}
+
+Error Search::admitEveryOffer() {
+  Subset All = everyOffer(Offered.Open);
+  if (Lab.lanes() > 1) {
+    // In turns, what comes next if it fails, and if it passes.
+    std::vector<Subset> Likely = likelyTrials();
+    if (Wanted == Direction::Faster) {
+      Subset Lean = withFewestEdits(All, hotOffers(Offered.Open));
+      std::vector<Subset> Finals = leanerThan(Lean);
+      Finals.insert(Finals.begin(), Lean);
+      for (auto [Position, Each] : llvm::enumerate(Finals))
+        Likely.insert(Likely.begin() + std::min(2 * Position, Likely.size()),
+                      Each);
+    }
+    Likely.insert(Likely.begin(), All);
+    AMP_CHECK(tryAhead(Likely, Lab.Inputs.size()));
+  }
+  return admit(All);
+}
+
 Error Search::explore() {
-  auto Try = [&](const Subset &Taken) { return attempt(Taken); };
-  Explored Found = AMP_TRY(Wanted == Direction::Faster
-                               ? takeWhatPasses(Offered.Open, Try)
-                               : dropWhatIsNeedless(Offered.Open, Try));
+  Answers.clear();
+  Explored Found =
+      AMP_TRY(exploreBy([&](const Subset &Taken) -> Expected<Attempt> {
+        Attempt Result = AMP_TRY(attempt(Taken));
+        return Answers[Taken] = std::move(Result);
+      }));
   Vetoes = std::move(Found.Vetoes);
   if (Found.Passing.empty())
     return Error::success();
-  if (Wanted == Direction::MoreAccurate) {
-    for (const Subset &Each : Found.Passing)
-      AMP_CHECK(admit(Each));
-    return Error::success();
-  }
+  if (Wanted == Direction::MoreAccurate)
+    return admitAll(Found.Passing);
 
   const Subset &Most = Found.Passing.front();
   Subset Lean = withFewestEdits(Most, hotOffers(Offered.Open));
   AMP_CHECK(admit(Lean));
   if (!candidateFor(Lean).Veto.empty())
-    for (const Subset &Each : Found.Passing)
-      AMP_CHECK(admit(Each));
+    AMP_CHECK(admitAll(Found.Passing));
   // A sum in double often costs no time, and leaves far more margin.
   if (const Candidate &Made = candidateFor(Lean);
       Made.Veto.empty() && Made.error() > Request.Wanted.Tolerance / 10) {
@@ -240,66 +255,6 @@ Error Search::explore() {
       sizeOf(candidateFor(Lean)) > 20 && Time.allows(Attempts, true))
     AMP_CHECK(admit(Leaner));
   return Error::success();
-}
-
-/// Times finalists side by side on the first inputs, where they have not been.
-Error Search::time(size_t Inputs, llvm::function_ref<bool(size_t)> Takes,
-                   bool GivesUp) {
-  for (size_t Input = 0; Input < Inputs; ++Input) {
-    std::vector<Finalist *> Timed;
-    std::vector<Candidate *> Tried;
-    for (auto [Position, Each] : llvm::enumerate(Finalists))
-      if (Each.Speeds.size() == Input && Input < Each.Tried->Verdicts.size() &&
-          Takes(Position)) {
-        Timed.push_back(&Each);
-        Tried.push_back(Each.Tried);
-      }
-    for (auto [Each, Speed] :
-         llvm::zip(Timed, AMP_TRY(Lab.time(Tried, {Lab.Inputs[Input].Command},
-                                           GivesUp ? WorthwhileSpeedUp : 0))))
-      Each->Speeds.push_back(Speed);
-  }
-  return Error::success();
-}
-
-void Search::chooseBest() {
-  std::vector<size_t> Passing;
-  SpeedUp Fastest{.Estimate = 0};
-  for (auto [Position, Each] : llvm::enumerate(Finalists))
-    if (Each.Tried->Veto.empty() && Each.speed(Runs).Estimate > 0) {
-      Passing.push_back(Position);
-      if (Each.speed(Runs).Estimate > Fastest.Estimate)
-        Fastest = Each.speed(Runs);
-    }
-  auto Key = [&](size_t Position) {
-    const Finalist &Each = Finalists[Position];
-    SpeedUp Speed = Each.speed(Runs);
-    // Wider memory also costs space, so it has to win beyond doubt.
-    bool Widens = Wanted == Direction::MoreAccurate;
-    bool IsSlower = Widens ? Speed.High < Tie * Fastest.Low
-                           : Speed.Estimate < Tie * Fastest.Estimate &&
-                                 (Speed.High < Fastest.Estimate ||
-                                  Speed.Estimate < WorthwhileSpeedUp);
-    // Error grows with the problem, so margin comes before a shorter patch.
-    bool IsTight = Each.Tried->error() > Request.Wanted.Tolerance / 10;
-    return std::tuple(!gains(Each), IsSlower ? 1 / Speed.Estimate : 0,
-                      Widens ? memoryOf(Each.Taken).size() : 0, IsTight,
-                      sizeOf(*Each.Tried));
-  };
-  Best.reset();
-  if (!Passing.empty())
-    Best = *std::ranges::min_element(Passing, {}, Key);
-}
-
-bool Search::gains(const Finalist &Timed) const {
-  bool Gains = Wanted == Direction::MoreAccurate;
-  for (auto [Input, Speed] : llvm::enumerate(Timed.Speeds)) {
-    if (!Speed || (Wanted == Direction::Faster && Speed->High < Tie * Tie))
-      return false;
-    Gains |= Input < Runs && Speed->isFaster() &&
-             Speed->Estimate >= WorthwhileSpeedUp;
-  }
-  return Gains;
 }
 
 /// Without each strategy, without the rounding that offers add, and without the
@@ -335,123 +290,6 @@ std::vector<Subset> Search::leanerThan(const Subset &Taken) {
       Leaner.push_back(std::move(Rest));
   }
   return Leaner;
-}
-
-/// Only timing tells whether a part of the best patch buys anything.
-Error Search::dropWhatBuysNothing() {
-  for (std::optional<size_t> Last; Best && Best != Last; chooseBest()) {
-    Last = Best;
-    Finalist &Leader = Finalists[*Best];
-    bool IsMixed =
-        !filter(Offered.Open, Leader.Taken, std::not_fn(retypes)).empty();
-    if (!IsMixed && !gains(Leader))
-      break;
-    for (const Subset &Rest : leanerThan(Leader.Taken))
-      if (&candidateFor(Rest) == Leader.Tried)
-        Leader.Taken = llvm::set_intersection(Leader.Taken, Rest);
-      else if (Time.allows(IsMixed ? 0 : Budget::MostBuilds, true))
-        AMP_CHECK(admit(Rest));
-    AMP_CHECK(time(Runs, [&](size_t Each) {
-      return Finalists[Each].Tried->Veto.empty();
-    }));
-  }
-  return Error::success();
-}
-
-void Search::creditStrategies() {
-  const Finalist &Winner = Finalists[*Best];
-  for (const auto &[Name, Rest] : withoutEach(Winner.Taken))
-    for (const Finalist &Other : Finalists)
-      if (Other.Tried == &candidateFor(Rest) && &Other != &Winner &&
-          Other.speed(Runs).Estimate > 0)
-        Contributions[std::string(Name)] =
-            Winner.speed(Runs).Estimate / Other.speed(Runs).Estimate;
-}
-
-Error Search::run() {
-  if (Wanted == Direction::Faster && hotOffers(Offered.Open).empty())
-    return Error::success();
-  AMP_CHECK(admit(everyOffer(Offered.Open)));
-  AMP_CHECK(explore());
-  if (const Candidate &Last = *Finalists.back().Tried;
-      (Finalists.size() > 1 || Last.Verdicts.size() > Runs) &&
-      llvm::none_of(Finalists,
-                    [](auto &Each) { return Each.Tried->Veto.empty(); })) {
-    // A prediction was wrong, or the error grew on a check input. Leave that
-    // much room on the runs.
-    if (Last.Verdicts.size() <= Runs)
-      TrustsPredictions = false;
-    else if (std::isfinite(Last.error()) && Last.error() > Last.error(Runs))
-      Limit *= Last.error(Runs) / Last.error();
-    else
-      Limit = Last.error(Runs) / 2;
-    AMP_CHECK(explore());
-  }
-  // One that fails is timed only for the report, so it can wait for a winner.
-  bool NeedsGain = Wanted == Direction::Faster;
-  auto IsShown = [&](size_t Each) {
-    return Finalists[Each].Tried->Veto.empty() ||
-           (Each == 0 && (!NeedsGain || Time.hasTimeToSpare()));
-  };
-  AMP_CHECK(time(Runs, IsShown, NeedsGain));
-  chooseBest();
-
-  if (NeedsGain)
-    AMP_CHECK(dropWhatBuysNothing());
-
-  // One offer can cost more than the others gain: by subnormals, conversions or
-  // more iterations. The busiest array alone, or all arrays, may then do
-  // better.
-  if (Wanted == Direction::Faster && Best && !gains(Finalists[*Best]) &&
-      Finalists[*Best].speed(Runs).Estimate < Tie) {
-    Subset Memory = memoryOf(Finalists[*Best].Taken);
-    AMP_CHECK(admit(Memory));
-    if (!Memory.empty())
-      AMP_CHECK(admit({*std::ranges::max_element(Memory, {}, [&](size_t Each) {
-        return Each < Offered.Open.size() ? Offered.Open[Each].Work : 0;
-      })}));
-    AMP_CHECK(time(Runs, IsShown, NeedsGain));
-    chooseBest();
-  }
-
-  for (; Best; chooseBest()) {
-    Finalist &Winner = Finalists[*Best];
-    // A narrow win may be luck, and a narrow miss too. A win on one input also
-    // needs an interval on the others.
-    if (SpeedUp Speed = Winner.speed(Runs);
-        NeedsGain && Speed.Low < WorthwhileSpeedUp &&
-        (Speed.Estimate > WorthwhileSpeedUp || gains(Winner))) {
-      Winner.Speeds.clear();
-      AMP_CHECK(
-          time(Runs, [&](size_t Each) { return Each == *Best; }, Runs == 1));
-    }
-    if (!gains(Winner))
-      break;
-    AMP_CHECK(Lab.verifyAsIs(*Winner.Tried));
-    if (!Winner.Tried->Veto.empty())
-      continue;
-    AMP_CHECK(Lab.requireEvidence(*Winner.Tried));
-    AMP_CHECK(time(Lab.Inputs.size(),
-                   [&](size_t Each) { return Each == 0 || Each == *Best; }));
-    IsWorthwhile = gains(Winner);
-    creditStrategies();
-    break;
-  }
-  return Error::success();
-}
-
-} // namespace
-
-SpeedUp Finalist::speed(size_t Inputs) const {
-  SpeedUp Mean{1, 1, 1};
-  for (size_t Input = 0; Input < Inputs; ++Input) {
-    if (Input >= Speeds.size() || !Speeds[Input])
-      return {0, 0, 0};
-    for (double SpeedUp::*Part :
-         {&SpeedUp::Estimate, &SpeedUp::Low, &SpeedUp::High})
-      Mean.*Part *= std::pow(*Speeds[Input].*Part, 1.0 / Inputs);
-  }
-  return Mean;
 }
 
 Expected<Searched> search(Trials &Lab, const TuneRequest &Request,

@@ -21,9 +21,10 @@ struct Finalist {
 struct Searched {
   Direction Wanted = Direction::Faster;
   Offers Offered;
-  /// Whether `precision` takes part. Its refusals are the first so many.
+  /// The strategy of each refusal.
+  std::vector<const Strategy *> Refusers;
+  /// Whether a strategy that retypes takes part.
   bool Retypes = false;
-  size_t Pins = 0;
   std::map<size_t, std::string> Vetoes;
   /// The one that takes every offer comes first, whether or not it passes.
   std::deque<Finalist> Finalists;

@@ -39,6 +39,11 @@ public:
   /// What `steer` would find for a candidate in float, without building it: the
   /// worst verdict from a build whose sites round by a switch.
   Expected<Verdict> predict(const Candidate &Tried);
+  /// Builds the candidates and runs them on so many inputs, as many at once as
+  /// there are lanes, so that `steer` and `qualify` find that done. It changes
+  /// nothing else. The first is needed, and the rest are only likely.
+  Error tryAhead(llvm::ArrayRef<Candidate *> Likely, size_t Count);
+  size_t lanes() const { return Space.lanes(); }
   /// Builds it and judges it on the inputs that steer the search.
   Error steer(Candidate &Tried);
   /// Also judges it on the check inputs.
@@ -79,8 +84,9 @@ private:
       : Space(Space), Request(Request), Extract(Extract), Display(Display) {}
 
   Error addTimer(const std::string &Name);
-  Expected<std::vector<Baseline>> takeBaselines(Build Standard);
-  Expected<Results> runShadowed(std::optional<Profiler> &Tool,
+  Expected<std::vector<Baseline>> takeBaselines(Build Standard,
+                                                BuildOptions How);
+  Expected<Results> runShadowed(Workspace &Lane, std::optional<Profiler> &Tool,
                                 const SourceTexts &Changes,
                                 const Baseline &Base, bool Records);
   Error profile();
@@ -89,7 +95,16 @@ private:
   Expected<Build> buildOf(Candidate &Tried);
   /// Nothing if the build has given it a veto.
   Expected<std::optional<Verdict>> runOn(Candidate &Tried, size_t Input);
+  Expected<BuildOptions> optionsFor(std::vector<Edit> Edits,
+                                    BuildMode Mode) const;
   Expected<Build> build(std::vector<Edit> Edits, BuildMode Mode);
+  /// Also builds `PlainOriginal`, if that is still to do.
+  Expected<Build> buildPlain(const Candidate &Winner);
+  Expected<bool> needsBuild(const Candidate &Tried) const;
+  Error tryInLane(Workspace &Lane, const Candidate &Tried, size_t Count,
+                  llvm::function_ref<bool()> IsWanted);
+  Expected<std::optional<std::string>> verdictKey(const Candidate &Tried,
+                                                  size_t Input) const;
   Error judge(Candidate &Tried, size_t Count);
   static Switches disturbancesOf(const Candidate &Tried);
   Expected<Verdict> runSwitched(const Switches &Switched, size_t Input);
@@ -119,6 +134,8 @@ private:
   std::optional<Memory> Earlier;
   /// Those that have a tree, in the order of their builds.
   std::vector<Candidate *> Holders;
+  /// By `tryAhead`, the oldest first. They count as builds once they are used.
+  std::deque<std::pair<std::vector<Edit>, Build>> BuiltAhead;
   std::vector<Edit> TimerEdits;
   std::map<std::vector<Edit>, Candidate> Candidates;
   /// Those that the passes refused, which have no edits to be known by.

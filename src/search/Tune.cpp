@@ -39,17 +39,51 @@ std::vector<InputReport> describeInputs(const Trials &Lab,
   return Inputs;
 }
 
-std::vector<Remark> describeWhatStayed(const Searched &Found) {
+/// Code that a strategy has replaced, from one place up to another.
+struct Replaced {
+  std::string_view By;
+  Location Begin, End;
+};
+
+Expected<std::vector<Replaced>> findReplaced(const Program &P,
+                                             const Choices &Chosen) {
+  std::vector<Replaced> Found;
+  std::set<Rewrite> Earlier;
+  Program Now = P;
+  for (const Strategy &Pass : allStrategies()) {
+    Choices Own = Chosen;
+    std::erase_if(
+        Own, [&](const Choice &Each) { return Each.Strategy != Pass.Name; });
+    if (!Own.empty())
+      Now = AMP_TRY(applyChoices(Now, Own));
+    for (const Rewrite &Each : Now.Rewrites)
+      if (Earlier.insert(Each).second && !Pass.Retypes)
+        Found.push_back({Pass.Name, P.locate(Each.Where),
+                         P.locate({Each.Where.File, Each.Where.End})});
+  }
+  return Found;
+}
+
+std::vector<Remark> describeWhatStayed(const Searched &Found,
+                                       llvm::ArrayRef<Replaced> Gone) {
   const auto &[Open, Refused] = Found.Offered;
+  // Code has not stayed if another strategy took it. Its variables have.
+  auto IsGone = [&](const Location &Where, std::string_view Strategy) {
+    return llvm::any_of(Gone, [&](const Replaced &Each) {
+      return Each.By != Strategy && Each.Begin <= Where && Where < Each.End;
+    });
+  };
   std::multimap<double, Remark, std::greater<>> Ranked;
-  for (const Refusal &Each : Refused)
-    Ranked.emplace(Each.Work, Remark{Each.Where, Each.Label, Each.Reason});
+  for (auto [Each, By] : llvm::zip(Refused, Found.Refusers))
+    if (By->Retypes || !IsGone(Each.Where, By->Name))
+      Ranked.emplace(Each.Work, Remark{Each.Where, Each.Label, Each.Reason});
   Subset Taken =
       Found.IsWorthwhile ? Found.Finalists[*Found.Best].Taken : Subset();
   Subset Hot = hotOffers(Open);
   bool Widens = Found.Wanted == Direction::MoreAccurate;
   for (auto [Position, Each] : llvm::enumerate(Open)) {
     if (Taken.contains(Position) ||
+        (!retypes(Each) && IsGone(Each.Where, strategyOf(Each))) ||
         (Widens && !(Each.MovesMemory && Found.IsWorthwhile)))
       continue;
     auto Veto = Found.Vetoes.find(Position);
@@ -75,8 +109,11 @@ std::vector<Remark> describeWhatStayed(const Searched &Found) {
 std::string explainNoPatch(const Searched &Found) {
   // A pin on the busiest data says more than any trial of the rest.
   const auto &[Open, Refused] = Found.Offered;
-  llvm::ArrayRef Pins = llvm::ArrayRef(Refused).take_front(Found.Pins);
-  if (const auto *Busiest = std::ranges::max_element(Pins, {}, &Refusal::Work);
+  std::vector<Refusal> Pins;
+  for (auto [Each, By] : llvm::zip(Refused, Found.Refusers))
+    if (By->Retypes)
+      Pins.push_back(Each);
+  if (auto Busiest = std::ranges::max_element(Pins, {}, &Refusal::Work);
       Busiest != Pins.end() && Found.Wanted == Direction::Faster &&
       Busiest->Work > 0 && llvm::none_of(Open, [&](const Offer &Each) {
         return Each.MovesMemory && 2 * Each.Work > Busiest->Work;
@@ -143,7 +180,8 @@ Expected<Tuned> tune(Workspace &Space, const TuneRequest &Request,
   auto Start = Budget::Clock::now();
   size_t Runs = Request.Runs.size();
   Trials Lab = AMP_TRY(Trials::start(Space, Request, Extract, Display));
-  Budget Time(Start, Request.Seconds, costsOf(Lab, Runs));
+  Budget Time(Start, Request.Seconds, costsOf(Lab, Runs),
+              [&] { return Space.queuedSeconds(); });
   Searched Found = AMP_TRY(search(Lab, Request, Time));
 
   Tuned Done{.Seen = Lab.Seen, .Before = textsOf(Lab.Original)};
@@ -181,7 +219,9 @@ Expected<Tuned> tune(Workspace &Space, const TuneRequest &Request,
                              Each->Tried->Edits.size(), Each->Tried == Winner});
   }
   Said.Inputs = describeInputs(Lab, Found, Request);
-  Said.Stayed = describeWhatStayed(Found);
+  Said.Stayed = describeWhatStayed(
+      Found,
+      AMP_TRY(findReplaced(Lab.Original, Winner ? Winner->Chosen : Choices())));
   Said.Aim = Request.Aim;
   Said.Tolerance = Request.Wanted.Tolerance;
   Said.TimedFunction = Request.TimedFunction;

@@ -9,6 +9,11 @@
 namespace amp {
 namespace {
 
+double logRatioOf(double Before, double After) {
+  constexpr double Shortest = 1e-9;
+  return std::log(std::max(Before, Shortest) / std::max(After, Shortest));
+}
+
 double medianOf(std::vector<double> Values) {
   llvm::sort(Values);
   return (Values[(Values.size() - 1) / 2] + Values[Values.size() / 2]) / 2;
@@ -30,15 +35,29 @@ size_t criticalRank(size_t Pairs) {
   return Sum;
 }
 
+/// For 3 to 5 pairs, what the speed-up is under in 95% of cases, by Student's
+/// t.
+double boundFromFew(std::span<const double> Original,
+                    std::span<const double> Candidate) {
+  constexpr double Quantiles[] = {2.92, 2.353, 2.132};
+  double Count = Original.size(), Sum = 0, Squares = 0;
+  for (const auto &[Before, After] : llvm::zip_equal(Original, Candidate)) {
+    double Log = logRatioOf(Before, After);
+    Sum += Log;
+    Squares += Log * Log;
+  }
+  double Variance = std::max(0.0, Squares - Sum * Sum / Count) / (Count - 1);
+  return std::exp(Sum / Count +
+                  Quantiles[Original.size() - 3] * std::sqrt(Variance / Count));
+}
+
 } // namespace
 
 SpeedUp estimateSpeedUp(std::span<const double> Original,
                         std::span<const double> Candidate) {
-  constexpr double Shortest = 1e-9;
   std::vector<double> Logs, Means;
   for (const auto &[Before, After] : llvm::zip_equal(Original, Candidate)) {
-    Logs.push_back(
-        std::log(std::max(Before, Shortest) / std::max(After, Shortest)));
+    Logs.push_back(logRatioOf(Before, After));
     for (double Earlier : Logs)
       Means.push_back((Earlier + Logs.back()) / 2);
   }
@@ -56,15 +75,34 @@ SpeedUp estimateSpeedUp(std::span<const double> Original,
 bool isHopeless(std::span<const double> Original,
                 std::span<const double> Candidate, double Wanted, bool IsLate) {
   // Ruling out the wanted gain itself would take as long as proving it.
-  constexpr double Margin = 1.02;
+  double Margin = IsLate ? 1.04 : 1.02;
   if (Original.size() < MinRepeats / 2)
     return false;
   SpeedUp Known = estimateSpeedUp(Original, Candidate);
-  double Best = 0;
-  for (const auto &[Before, After] : llvm::zip_equal(Original, Candidate))
-    Best = std::max(Best, Before / After);
-  return Known.Estimate < Wanted &&
-         (IsLate || std::min(Best, Known.High) < Margin * Wanted);
+  double Most = Original.size() < MinRepeats ? boundFromFew(Original, Candidate)
+                                             : Known.High;
+  return Known.Estimate < Wanted && Most < Margin * Wanted;
+}
+
+bool isTimedEnough(std::span<const double> Original,
+                   std::span<const double> Candidate,
+                   const TimingOptions &Options, double Spent) {
+  // No choice can rest on an interval as wide as this.
+  constexpr double TooWide = 1.15;
+  size_t Rounds = Original.size();
+  // While repeats are cheap, do not stop on the luck of a few.
+  if (Rounds < 3 * MinRepeats && Spent < 0.1)
+    return false;
+  if (isHopeless(Original, Candidate, Options.Wanted, Spent >= 1))
+    return true;
+  SpeedUp Known = estimateSpeedUp(Original, Candidate);
+  double Width = Known.High / Known.Low;
+  // Each look is another chance of a false alarm, so a decision takes a margin
+  // as wide as the interval itself.
+  bool IsDecided = Known.Low > Width || Known.High < 1 / Width;
+  return Width <= 1 + 2 * Options.Precision ||
+         (Options.StopWhenDecided && IsDecided) || Rounds >= MaxRepeats ||
+         (Spent >= 1 && (Width < TooWide || Rounds >= 3 * MinRepeats));
 }
 
 } // namespace amp

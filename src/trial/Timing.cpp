@@ -1,12 +1,11 @@
 #include "amp/trial/Timing.h"
+#include "Slurm.h"
 
 #include <chrono>
 #include <random>
 
 namespace amp {
 namespace {
-
-constexpr unsigned MaxRepeats = 400;
 
 struct Entrant {
   const Build *Program;
@@ -38,26 +37,18 @@ Expected<double> timeOnce(Workspace &Space, Entrant &Who,
   return Whole;
 }
 
-bool isSettled(const SpeedUp &Result, const TimingOptions &Options) {
-  double Width = Result.High / Result.Low;
-  // Each look is another chance of a false alarm, so a decision takes a margin
-  // as wide as the interval itself.
-  bool IsDecided = Result.Low > Width || Result.High < 1 / Width;
-  return Width <= 1 + 2 * Options.Precision ||
-         (Options.StopWhenDecided && IsDecided);
-}
-
-} // namespace
-
-Expected<std::vector<SpeedUp>>
-measureSpeedUps(Workspace &Space, const Build &Original,
-                const std::vector<Build> &Candidates,
-                const TimingOptions &Options) {
+/// Nothing if the runs have moved to another Slurm job, and so to another node.
+Expected<std::optional<std::vector<SpeedUp>>>
+timeInOnePlace(Workspace &Space, const Build &Original,
+               const std::vector<Build> &Candidates,
+               const TimingOptions &Options) {
   using Clock = std::chrono::steady_clock;
   Clock::time_point Start = Clock::now();
-  auto IsPast = [&](double Share) {
-    return Clock::now() - Start >
-           std::chrono::duration<double>(Share * Options.Budget);
+  double Queued = Space.queuedSeconds();
+  auto Spent = [&] {
+    return (std::chrono::duration<double>(Clock::now() - Start).count() -
+            (Space.queuedSeconds() - Queued)) /
+           Options.Budget;
   };
 
   Entrant Base = {&Original};
@@ -67,6 +58,7 @@ measureSpeedUps(Workspace &Space, const Build &Original,
 
   std::mt19937 Random;
   double TimeLimit = 0;
+  std::optional<std::string> Job;
   for (unsigned Round = 1, NextLook = 1;; ++Round) {
     std::vector<Entrant *> Order = {&Base};
     for (Entrant &Each : Rivals)
@@ -81,6 +73,9 @@ measureSpeedUps(Workspace &Space, const Build &Original,
     for (Entrant *Who : Order) {
       double Seconds =
           AMP_TRY(timeOnce(Space, *Who, Options, Who == &Base ? 0 : TimeLimit));
+      if (std::exchange(Job, Space.lastJob()).value_or(Space.lastJob()) !=
+          Space.lastJob())
+        return std::nullopt;
       if (Base.IsDone)
         return fail("cannot time the unchanged program: {}",
                     Base.Result.Failure);
@@ -88,19 +83,13 @@ measureSpeedUps(Workspace &Space, const Build &Original,
         TimeLimit = std::max(TimeLimit, hangLimit(Seconds));
     }
 
-    bool IsLast = Round == MaxRepeats || (Round >= MinRepeats && IsPast(1));
-    if (Round < NextLook && !IsLast)
+    if (Round < NextLook && Round < MaxRepeats && Spent() < 1)
       continue;
     NextLook = Round < MinRepeats ? Round + 1 : Round + Round / 2;
-    // While repeats are cheap, do not stop on the luck of a few.
-    bool MayStop = Round >= 3 * MinRepeats || IsPast(0.1);
     for (Entrant &Each : Rivals)
       if (!Each.IsDone) {
         Each.Result = estimateSpeedUp(Base.Times, Each.Times);
-        Each.IsDone =
-            IsLast || (MayStop && (isSettled(Each.Result, Options) ||
-                                   isHopeless(Base.Times, Each.Times,
-                                              Options.Wanted, IsPast(1))));
+        Each.IsDone = isTimedEnough(Base.Times, Each.Times, Options, Spent());
       }
   }
   AMP_CHECK(Space.checkUntouched());
@@ -108,6 +97,23 @@ measureSpeedUps(Workspace &Space, const Build &Original,
   for (Entrant &Each : Rivals)
     SpeedUps.push_back(std::move(Each.Result));
   return SpeedUps;
+}
+
+} // namespace
+
+Expected<std::vector<SpeedUp>>
+measureSpeedUps(Workspace &Space, const Build &Original,
+                const std::vector<Build> &Candidates,
+                const TimingOptions &Options) {
+  for (unsigned Losses = 0; Losses < SlurmJobs::MostLosses; ++Losses)
+    if (auto Found =
+            AMP_TRY(timeInOnePlace(Space, Original, Candidates, Options)))
+      return *Found;
+  return fail(
+      "the timing lost its Slurm job {} times; it needs one job for all "
+      "its rounds, so raise the time limit in --sbatch, or take a "
+      "partition that does not pre-empt",
+      SlurmJobs::MostLosses);
 }
 
 } // namespace amp

@@ -35,6 +35,7 @@ struct SpeedUp {
 
 /// With fewer pairs, no 95% interval is free of assumptions.
 constexpr unsigned MinRepeats = 6;
+constexpr unsigned MaxRepeats = 400;
 
 /// From times that were taken in pairs, at least one. With fewer than
 /// `MinRepeats` the interval is unbounded.
@@ -52,7 +53,8 @@ struct TimingOptions {
   /// Time the function that holds the timer, not the whole run. In each build,
   /// its body must begin with `TimerStatement`, after `TimerDeclarations`.
   bool UseTimer = false;
-  /// In seconds. All but the hopeless get `MinRepeats`, whatever they take.
+  /// In seconds. All but the hopeless get `MinRepeats`, whatever they take, and
+  /// under noise up to three times as many.
   double Budget = 10;
   /// Stop when the interval is within this share of the estimate.
   double Precision = 0.02;
@@ -61,6 +63,12 @@ struct TimingOptions {
   /// Give up on a candidate that has no hope of this speed-up.
   double Wanted = 0;
 };
+
+/// Whether a candidate needs no more rounds, once that share of the budget is
+/// spent.
+bool isTimedEnough(std::span<const double> Original,
+                   std::span<const double> Candidate,
+                   const TimingOptions &Options, double Spent);
 
 /// For file scope, in C or C++. One line, so that no line number moves.
 constexpr std::string_view TimerDeclarations =

@@ -1,5 +1,5 @@
 #include "Headers.h"
-#include "Lines.h"
+#include "amp/emit/Lines.h"
 #include "amp/emit/Shipped.h"
 
 namespace amp {

@@ -1,4 +1,4 @@
-#include "Lines.h"
+#include "amp/emit/Lines.h"
 #include "amp/model/Program.h"
 
 using llvm::StringRef;
@@ -22,13 +22,14 @@ void skipQuoted(StringRef &Rest, char Quote) {
   }
 }
 
-std::string takeLine(StringRef &Rest) {
+std::string takeLine(StringRef &Rest, std::string &Literals) {
   std::string Code;
   while (!Rest.empty() && !Rest.consume_front("\n")) {
     if (consumeContinuation(Rest))
       continue;
     bool InNumber =
         Rest.front() == '\'' && !Code.empty() && llvm::isHexDigit(Code.back());
+    StringRef Before = Rest;
     if (Rest.consume_front("/*")) {
       Rest = Rest.split("*/").second;
       Code += ' ';
@@ -36,11 +37,14 @@ std::string takeLine(StringRef &Rest) {
       skipQuoted(Rest, '\n');
     } else if (Rest.consume_front("R\"")) {
       Rest = Rest.split(')' + Rest.split('(').first.str() + '"').second;
+      Literals += Before.drop_back(Rest.size());
     } else {
       Code += Rest.front();
       Rest = Rest.drop_front();
-      if (Code.back() == '"' || (Code.back() == '\'' && !InNumber))
+      if (Code.back() == '"' || (Code.back() == '\'' && !InNumber)) {
         skipQuoted(Rest, Code.back());
+        Literals += Before.drop_back(Rest.size());
+      }
     }
   }
   return StringRef(Code).trim().str();
@@ -55,7 +59,8 @@ std::vector<LogicalLine> logicalLinesOf(StringRef Text) {
   for (Rest.consume_front(ByteOrderMark); !Rest.empty();
        Lines.push_back(Line)) {
     Line.Begin = Text.size() - Rest.size();
-    Line.Code = takeLine(Rest);
+    Line.Literals.clear();
+    Line.Code = takeLine(Rest, Line.Literals);
     Line.End = Text.size() - Rest.size();
     StringRef Code = Line.Code;
     Line.Directive =

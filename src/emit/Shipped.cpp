@@ -1,5 +1,5 @@
 #include "amp/emit/Shipped.h"
-#include "Lines.h"
+#include "amp/emit/Lines.h"
 
 using llvm::StringRef;
 

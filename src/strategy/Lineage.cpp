@@ -1,4 +1,5 @@
 #include "amp/strategy/Lineage.h"
+#include "amp/emit/Lines.h"
 
 #include <llvm/ADT/SetOperations.h>
 
@@ -14,11 +15,43 @@ std::string digestOfLine(llvm::StringRef Line) {
   return digestOf(Bare);
 }
 
-Lines linesOf(std::string_view Text) {
+/// Neither a comment nor white space moves it.
+std::string digestOfCode(const LogicalLine &Line) {
+  return digestOf(digestOfLine(Line.Code) + Line.Literals);
+}
+
+std::string digestOfCode(std::string_view Text) {
+  std::string Digests;
+  for (const LogicalLine &Line : logicalLinesOf(Text))
+    if (!Line.Code.empty() || !Line.Literals.empty())
+      Digests += digestOfCode(Line);
+  return digestOf(Digests);
+}
+
+/// Of the lines that hold code.
+Lines codeOf(std::string_view Text) {
   Lines Found;
-  for (llvm::StringRef Line : llvm::split(Text, '\n'))
-    Found.insert(digestOfLine(Line));
+  for (const LogicalLine &Line : logicalLinesOf(Text))
+    if (!Line.Code.empty())
+      Found.insert(digestOfCode(Line));
   return Found;
+}
+
+/// Older plans know lines as they were typed, with their comments.
+bool isAmong(const Lines &Known, const LogicalLine &Line,
+             std::string_view Text) {
+  return Known.contains(digestOfCode(Line)) ||
+         llvm::any_of(
+             llvm::split(Text.substr(Line.Begin, Line.End - Line.Begin), '\n'),
+             [&](llvm::StringRef Typed) {
+               return !Typed.empty() && Known.contains(digestOfLine(Typed));
+             });
+}
+
+/// Older plans know the whole text.
+bool isVersion(const FileHistory &Past, std::string_view Text) {
+  return Past.Versions.contains(digestOf(Text)) ||
+         Past.Versions.contains(digestOfCode(Text));
 }
 
 /// Empty for a file that is gone.
@@ -26,8 +59,10 @@ std::string textAt(const Path &File) {
   return llvm::expectedToOptional(readFile(File)).value_or("");
 }
 
-bool holdsAny(const Path &File, const Lines &Added) {
-  return !llvm::set_intersection(linesOf(textAt(File)), Added).empty();
+bool holdsAny(std::string_view Text, const Lines &Added) {
+  return llvm::any_of(logicalLinesOf(Text), [&](const LogicalLine &Line) {
+    return !Line.Code.empty() && isAmong(Added, Line, Text);
+  });
 }
 
 } // namespace
@@ -39,9 +74,9 @@ Expected<Ancestry> traceAncestry(Lineage Earlier, const Digests &Sources,
   std::vector<std::string> Edited;
   for (const auto &[Name, Past] : Files) {
     std::string Text = textAt(Root / Name);
-    if (Text == Past.FirstText)
+    if (digestOfCode(Text) == digestOfCode(Past.FirstText))
       continue;
-    if (Past.Versions.contains(digestOf(Text)))
+    if (isVersion(Past, Text))
       Found.FirstOriginal[Name] = Past.FirstText;
     else
       Edited.push_back(Name);
@@ -59,7 +94,7 @@ Expected<Ancestry> traceAncestry(Lineage Earlier, const Digests &Sources,
         llvm::join(Edited, ", ")));
   }
   std::erase_if(Lost, [&](const auto &Entry) {
-    return !holdsAny(Root / Entry.first, Entry.second);
+    return !holdsAny(textAt(Root / Entry.first), Entry.second);
   });
   if (!Lost.empty())
     Found.Notes.push_back(fmt::format(
@@ -78,15 +113,13 @@ Expected<Ancestry> traceAncestry(Lineage Earlier, const Digests &Sources,
 
 std::optional<unsigned> firstEditedLine(const FileHistory &Past,
                                         std::string_view Text) {
-  if (Past.Versions.contains(digestOf(Text)) ||
-      llvm::set_intersection(linesOf(Text), Past.AddedLines).empty())
+  if (isVersion(Past, Text) || !holdsAny(Text, Past.AddedLines))
     return std::nullopt;
-  Lines Known = linesOf(Past.FirstText);
+  Lines Known = codeOf(Past.FirstText);
   llvm::set_union(Known, Past.AddedLines);
-  unsigned Number = 0;
-  for (llvm::StringRef Line : llvm::split(Text, '\n'))
-    if (++Number, !Known.contains(digestOfLine(Line)))
-      return Number;
+  for (const LogicalLine &Line : logicalLinesOf(Text))
+    if (!Line.Code.empty() && !isAmong(Known, Line, Text))
+      return 1 + llvm::count(Text.substr(0, Line.Begin), '\n');
   return 1;
 }
 
@@ -99,9 +132,9 @@ void recordPatch(Lineage &Into, const SourceTexts &Before,
       continue;
     FileHistory &Past =
         Into.Files.try_emplace(Name, FileHistory{Old->second}).first->second;
-    Past.Versions.insert(digestOf(Text));
+    Past.Versions.insert(digestOfCode(Text));
     Past.AddedLines.merge(
-        llvm::set_difference(linesOf(Text), linesOf(Past.FirstText)));
+        llvm::set_difference(codeOf(Text), codeOf(Past.FirstText)));
   }
 }
 

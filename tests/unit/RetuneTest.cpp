@@ -97,6 +97,22 @@ TEST_CASE("the first original is remade while no patched file is edited") {
   CHECK(trace(Edited.Known, First).Notes.empty());
 }
 
+TEST_CASE("a comment is no edit of a patched file, but a string is") {
+  SourceTexts First = {{"a.c", "double x; char *s = \"a // b\";\n"}};
+  std::string Tuned = "float x; char *s = \"a // b\";\n";
+  Lineage Past;
+  recordPatch(Past, First, {{"a.c", Tuned}});
+  CHECK(trace(Past, {{"a.c", "// why\n" + Tuned}}).FirstOriginal == First);
+  CHECK(trace(Past, {{"a.c", "float x; char *s = \"a // c\";\n"}})
+            .FirstOriginal.empty());
+
+  // As the first plans kept it.
+  Past.Files["a.c"].Versions = {digestOf(Tuned)};
+  Past.Files["a.c"].AddedLines = {digestOf("floatx;char*s=\"a//b\";")};
+  CHECK(trace(Past, {{"a.c", Tuned}}).FirstOriginal == First);
+  CHECK(firstEditedLine(Past.Files["a.c"], Tuned + "int y;\n") == 2u);
+}
+
 TEST_CASE("a program whose build runs a generator of its own is tuned") {
   Folder Tree({{"a.c", "#include \"made.h\"\n" + std::string(TwoSteps)},
                {"generate.c", R"(#include <stdio.h>

@@ -11,7 +11,8 @@ namespace amp {
 
 struct FileHistory {
   std::string FirstText;
-  /// The digests of all the texts that patches have made of it.
+  /// The digests of all the code that patches have made of it. Comments and
+  /// layout do not count.
   std::set<std::string> Versions;
   /// The digests of the lines that they added, by which an edited file is seen
   /// to hold a patch.

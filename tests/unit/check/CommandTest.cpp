@@ -203,6 +203,10 @@ TEST_CASE("check: a committed plan notices edits to tuned code") {
   };
   CHECK(With(Tuned).Status == 0);
   CHECK(With(Old + "int more;\n").Status == 0);
+  CHECK(With("/* Two\nlines. */\nint n; // count\n\nfloat /* real */ v[9];\n")
+            .Status == 0);
+  CHECK(With("// new\nint n; // count\nfloat v[9]; // real\nint more;\n")
+            .Said.starts_with("a.c:4:1: "));
   Ran Done = With(Tuned + "int more;\n");
   CHECK((Done.Said.starts_with("a.c:3:1: ") &&
          contains(Done.Said, "[amp-edited]")));

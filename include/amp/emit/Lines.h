@@ -12,6 +12,8 @@ struct LogicalLine {
   uint32_t Begin = 0, End = 0;
   /// Without comments, the contents of literals, and outer white space.
   std::string Code;
+  /// What its literals hold, one after another.
+  std::string Literals;
   /// `include` for an `#include`, and so on.
   std::string Directive;
   // What is open after it: brackets, and the lines of `#if` or `#else`.

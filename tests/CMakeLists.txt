@@ -19,3 +19,11 @@ include(Catch)
 catch_discover_tests(amp-tests)
 
 add_subdirectory(differential)
+
+# These start servers, and skip where they cannot.
+foreach(Name mpi slurm)
+  add_test(NAME cluster-${Name} COMMAND
+    ${CMAKE_CURRENT_SOURCE_DIR}/cluster/${Name}.sh $<TARGET_FILE:amp-rewrite>)
+  set_tests_properties(cluster-${Name} PROPERTIES
+    LABELS cluster SKIP_RETURN_CODE 77 TIMEOUT 600)
+endforeach()

@@ -111,6 +111,8 @@ TEST_CASE("wrong use of the command line names its cause") {
       {{"tune", "--tolerance", "1e999"}, "finite"},
       {{"tune", "--tolerance", "1%"}, "finite"},
       {{"tune", "--timeout", "0"}, "seconds > 0"},
+      {{"tune", "--jobs", "0"}, "from 1 to 64"},
+      {{"tune", "--sbatch", "-t 5"}, "needs --slurm"},
       {{"tune", "--field", "1e-3"}, "is not FIELD=X"},
       {{"tune", "--absolute", "x=-1"}, "is not X or FIELD=X"},
       {{"tune", "--output", "../result"}, "outside DIR"},

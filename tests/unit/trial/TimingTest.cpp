@@ -63,6 +63,29 @@ TEST_CASE("timing gives up early on no gain, and seldom on a small one") {
   CHECK(GivenUp(1.05, true) < 3);
 }
 
+TEST_CASE(
+    "under noise, timing keeps a good candidate and flatters no idle one") {
+  std::mt19937 Random(1);
+  std::exponential_distribution<double> Noise(1 / 0.2);
+  // The runs are so long that the budget is spent at once.
+  auto Timed = [&](double Gain) {
+    std::vector<double> Before, After;
+    do {
+      Before.push_back(Gain * (1 + Noise(Random)));
+      After.push_back(1 + Noise(Random));
+    } while (!isTimedEnough(Before, After, {.Wanted = 1.01}, 1));
+    return estimateSpeedUp(Before, After);
+  };
+  int Dropped = 0, Flattered = 0;
+  for (int Trial = 0; Trial < 400; ++Trial) {
+    Dropped += !Timed(1.25).isFaster();
+    SpeedUp Idle = Timed(1.02);
+    Flattered += Idle.isFaster() && Idle.Estimate > 1.15;
+  }
+  CHECK(Dropped < 20);
+  CHECK(Flattered < 6);
+}
+
 TEST_CASE("each candidate is timed, or has a reason why not") {
   Project Tested("");
   Build Crashing =
@@ -72,7 +95,8 @@ TEST_CASE("each candidate is timed, or has a reason why not") {
       must(measureSpeedUps(Tested.Space, Tested.Original, {Crashing, Same},
                            {.Commands = {"./a.out"}, .Budget = 0}));
   CHECK(contains(Found.at(0).Failure, "Aborted"));
-  CHECK(Found.at(1).Repeats == MinRepeats);
+  CHECK(Found.at(1).Repeats >= MinRepeats);
+  CHECK(Found.at(1).Repeats <= 3 * MinRepeats);
   CHECK(Found.at(1).Low <= Found.at(1).Estimate);
   CHECK(Found.at(1).Estimate <= Found.at(1).High);
 }

@@ -135,6 +135,11 @@ Error Search::run() {
   AMP_CHECK(time(Runs, IsShown, NeedsGain));
   chooseBest();
 
+  if (NeedsGain && Best && !gains(Finalists[*Best])) {
+    AMP_CHECK(admitOnlyRead(Finalists[*Best].Taken));
+    AMP_CHECK(time(Runs, IsShown, NeedsGain));
+    chooseBest();
+  }
   if (NeedsGain)
     AMP_CHECK(dropWhatBuysNothing());
 

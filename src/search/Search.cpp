@@ -177,6 +177,17 @@ Error Search::admitAll(llvm::ArrayRef<Subset> Sets) {
   return Error::success();
 }
 
+/// Conversions among mixed formats, or subnormals, can eat what narrower arrays
+/// gain. Those that are only read bring the fewest.
+Error Search::admitOnlyRead(const Subset &Taken) {
+  Subset Read = filter(Offered.Open, Taken, [](const Offer &One) {
+    return !retypes(One) || (One.MovesMemory && One.IsMostlyRead);
+  });
+  if (memoryOf(Read).empty() || memoryOf(Read) == memoryOf(Taken))
+    return Error::success();
+  return admit(Read);
+}
+
 Expected<Explored> Search::exploreBy(Trial Try) const {
   return Wanted == Direction::Faster ? takeWhatPasses(Offered.Open, Try)
                                      : dropWhatIsNeedless(Offered.Open, Try);
@@ -239,15 +250,8 @@ Error Search::explore() {
       return !retypes(One) || One.MovesMemory || One.Risk < HighRisk;
     })));
   }
-  // Among mixed formats, conversions can eat what narrower arrays gain. Those
-  // that are only read need the fewest.
-  if (!Finalists.front().Tried->Veto.empty()) {
-    Subset Read = filter(Offered.Open, Most, [](const Offer &One) {
-      return !retypes(One) || (One.MovesMemory && One.IsMostlyRead);
-    });
-    if (!memoryOf(Read).empty() && memoryOf(Read) != memoryOf(Most))
-      AMP_CHECK(admit(Read));
-  }
+  if (!Finalists.front().Tried->Veto.empty())
+    AMP_CHECK(admitOnlyRead(Most));
   // Whether the edits for the last few percent of the work buy anything shows
   // only in time.
   Subset Leaner = withFewestEdits(Most, hotOffers(Offered.Open, 0.1));

@@ -27,6 +27,7 @@ private:
   std::map<std::string_view, Subset> withoutEach(const Subset &Taken) const;
   Error admit(const Subset &Taken);
   Error admitFirst(llvm::ArrayRef<Subset> Sets);
+  Error admitOnlyRead(const Subset &Taken);
   Error admitAll(llvm::ArrayRef<Subset> Sets);
   std::vector<Subset> leanerThan(const Subset &Taken);
   Error dropWhatBuysNothing();

@@ -14,7 +14,8 @@ packages_for() {
 
 # install_packages JOB...: the jobs are those of third_party/packages.txt.
 install_packages() {
-  local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  local package missing=() as_root=()
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
   if ! grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then
     echo "This is not Debian 12. Going on, in the hope that it has the like of:"
     packages_for "$@" | xargs | fold -s
@@ -27,13 +28,21 @@ install_packages() {
   ((${#missing[@]})) || return 0
 
   echo "Installing ${missing[*]}"
-  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  ((EUID == 0)) || as_root=(sudo)
+  apt=("${as_root[@]}" "${apt[@]}")
   # One broken source fails the update, though ours may well be there.
   "${apt[@]}" update || true
   if ! "${apt[@]}" install -y --no-install-recommends "${missing[@]}"; then
     echo "Install these as root, then run again: ${missing[*]}" >&2
     exit 2
   fi
+  # Debian starts and enables these servers, but the tests run their own.
+  for package in "${missing[@]}"; do
+    if [[ $package =~ ^(munge|slurmctld|slurmd)$ ]]; then
+      "${as_root[@]}" invoke-rc.d "$package" stop || true
+      "${as_root[@]}" update-rc.d "$package" disable
+    fi
+  done
 }
 
 # build CMAKE_OPTION...: a folder that is configured keeps its generator,

@@ -15,6 +15,15 @@ bool isComplexOperation(const Expr &E) {
                             E.Kind);
 }
 
+/// `Real{x}`, in which C++ forbids a conversion that narrows.
+bool isBraced(const Program &P, const Expr &Cast) {
+  Span Name = Cast.Spelled ? P.Spellings[Cast.Spelled].Where : Cast.At;
+  return Name && llvm::StringRef(P.Files[Name.File].Text)
+                     .drop_front(Name.End)
+                     .ltrim()
+                     .starts_with('{');
+}
+
 } // namespace
 
 Format Retyper::widest(Id<Expr> Node) const {
@@ -139,7 +148,10 @@ Format Retyper::settleCast(Id<Expr> Node, Lean Around) {
     Now = Around.IsNew ? Around.Real : Was;
   // `(Real)0.1` needs no suffix.
   bool IsFolded = Before.Exprs[E.Operands[0]].Constant && Now == Format::Float;
-  settle(E.Operands[0], IsFolded ? Lean() : Lean{Now, Now != Was});
+  Format Given =
+      settle(E.Operands[0], IsFolded ? Lean() : Lean{Now, Now != Was});
+  if (Given > Now && !IsFolded && isBraced(Before, E) && !convert(Node, 0, Now))
+    Unreachable = E.Operands[0];
   return Now;
 }
 

@@ -122,9 +122,12 @@ Offer Proposer::offerOf(Id<Group> Each) const {
     });
   });
 
-  std::set<Id<Expr>> Touched;
+  // A list is one node for many stores.
+  std::set<Id<Expr>> Storing, Touched;
   for (const Store &Write : G.Stores)
-    for (Id<Expr> Term : termsOf(Write.Node)) {
+    Storing.insert(Write.Node);
+  for (Id<Expr> Node : Storing)
+    for (Id<Expr> Term : termsOf(Node)) {
       Touched.insert(Term);
       if (const SiteProfile *Site = siteOf(Term))
         Made.Risk = std::max<double>(Made.Risk, Site->MaxCancelledBits);

@@ -75,6 +75,8 @@ Expected<CheckedFiles> Checker::checkOne(const Path &File,
     return Each.IsHint && Enabled.contains(Each.Name);
   });
   std::string Failure;
+  // A header that gives its user no code has none to check.
+  bool HasParsed = false;
   for (const Compilation &Way : Ways) {
     Expected<Excerpt> Unit =
         extractExcerpt(Way, Unsaved, [&](const std::string &Name) {
@@ -87,6 +89,7 @@ Expected<CheckedFiles> Checker::checkOne(const Path &File,
         Failure = Why;
       continue;
     }
+    HasParsed = true;
     CheckedFiles Checked;
     for (const SourceFile &Each : Unit->P.Files)
       if (IsWanted(Each.Name))
@@ -103,7 +106,7 @@ Expected<CheckedFiles> Checker::checkOne(const Path &File,
         In->second.Found.push_back(std::move(Said));
     return Checked;
   }
-  if (Failure.empty())
+  if (HasParsed || Failure.empty())
     return CheckedFiles();
   return fail("{}", llvm::StringRef(Failure).rtrim().str());
 }

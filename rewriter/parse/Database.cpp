@@ -93,17 +93,40 @@ Words guessedFlags(const Path &File) {
   return Flags;
 }
 
-/// The sources beside a header that name it; its namesake first.
-std::vector<Path> includersOf(const Path &Header) {
-  std::set<std::pair<bool, Path>> Found;
+/// The sources and headers in its folder, by name.
+std::set<Path> filesBeside(const Path &File) {
+  std::set<Path> Found;
   std::error_code Ignored;
-  for (const Path &File : fs::directory_iterator(Header.parent_path(), Ignored))
-    if (isUnitName(File))
-      if (auto Text = llvm::expectedToOptional(readFile(File));
-          Text && StringRef(*Text).contains(Header.filename().string() + '"'))
-        Found.emplace(File.stem() != Header.stem(), File);
-  auto Files = llvm::make_second_range(Found);
-  return {Files.begin(), Files.end()};
+  for (const Path &Each : fs::directory_iterator(File.parent_path(), Ignored))
+    if (isUnitName(Each) || isHeaderName(Each))
+      Found.insert(Each);
+  return Found;
+}
+
+bool standsAmongCxx(const Path &Header) {
+  std::set<Path> Units = filesBeside(Header);
+  std::erase_if(Units, std::not_fn(isUnitName));
+  return !Units.empty() && llvm::all_of(Units, isCxxName);
+}
+
+/// A source beside a header that names it, or another header that does; its
+/// namesake first.
+std::optional<Path> includerOf(const Path &Header) {
+  std::vector<std::pair<Path, std::string>> Unreached;
+  for (const Path &File : filesBeside(Header))
+    Unreached.emplace(
+        File.stem() == Header.stem() ? Unreached.begin() : Unreached.end(),
+        File, llvm::expectedToOptional(readFile(File)).value_or(""));
+  std::vector<Path> Reached = {Header};
+  for (size_t Next = 0; Next < Reached.size(); ++Next)
+    for (auto &[File, Text] : Unreached)
+      if (StringRef(Text).contains(Reached[Next].filename().string() + '"')) {
+        if (isUnitName(File))
+          return File;
+        Reached.push_back(File);
+        Text.clear();
+      }
+  return std::nullopt;
 }
 
 } // namespace
@@ -160,10 +183,12 @@ FlagFinder::waysToParseAlone(const Path &File) {
   if (Ways.empty()) {
     Words Flags = Asked.Flags ? *Asked.Flags : guessedFlags(File);
     std::optional<bool> IsCxx = statesCxx(Flags);
-    Compilation Unit{.Directory = fs::current_path(),
-                     .Source = File,
-                     .Flags = Flags,
-                     .IsCxx = IsCxx.value_or(isCxxName(File))};
+    Compilation Unit{
+        .Directory = fs::current_path(),
+        .Source = File,
+        .Flags = Flags,
+        .IsCxx = IsCxx.value_or(isCxxName(File) ||
+                                (isHeaderName(File) && standsAmongCxx(File)))};
     Ways.push_back(Unit);
     if (!IsCxx) {
       // C++ in a .h or .c file, or one newer than the compiler's default.
@@ -185,8 +210,8 @@ Expected<std::vector<Compilation>> FlagFinder::waysToParse(const Path &File) {
     return Ways;
   // Only a user gives its templates their types, and it the headers it needs.
   std::vector<Compilation> Through;
-  if (std::vector<Path> Users = includersOf(File); !Users.empty())
-    Through = AMP_TRY(waysToParseAlone(fs::canonical(Users.front())));
+  if (std::optional<Path> User = includerOf(File))
+    Through = AMP_TRY(waysToParseAlone(fs::canonical(*User)));
   llvm::append_range(Through, Ways);
   return Through;
 }

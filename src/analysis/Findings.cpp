@@ -101,6 +101,9 @@ void addFindings(std::vector<Finding> &Found, const Profile &Seen,
   if (Site.Flips)
     Add(Fault::RoundOff, digitsOf(Site) / 2.0, Worst,
         "is decided by round-off " + ofAll(Site.Flips, Site));
+  // Ten good digits are more than most inputs have.
+  if (Site.MaxError < 1e-10)
+    return;
   if (hasFault(Site, Fault::Cancellation, Limits) && Lost > 1) {
     const auto &Most = Site.MostCancelled;
     Add(Fault::Cancellation, Lost,
@@ -108,7 +111,7 @@ void addFindings(std::vector<Finding> &Found, const Profile &Seen,
         fmt::format("cancels up to {} of {} bits; {}", Site.MaxCancelledBits,
                     digitsOf(Site), Error));
   }
-  if (hasFault(Site, Fault::Absorption, Limits) && Site.MaxError > 0)
+  if (hasFault(Site, Fault::Absorption, Limits))
     Add(Fault::Absorption, Lost, Worst,
         fmt::format("drops over {:.0f} bits of the smaller addend in {:.0f}% "
                     "of {} instances; {}",

@@ -15,6 +15,9 @@ bool isSum(const Expr &E) {
   return is(E, Operator::Add) || is(E, Operator::Subtract);
 }
 
+/// In double, the textbook's variance and quadratic seldom lose enough.
+bool isFloat(const Expr &E) { return E.Ty.Real == Format::Float; }
+
 bool isOne(const Expr &E) { return E.Constant == 1.0; }
 
 class Forms {
@@ -44,7 +47,7 @@ public:
     else if (isRootNear(*Plus, *Minus) || isRootNear(*Minus, *Plus))
       say(Node, "the root cancels against the other term when the rest under "
                 "it is small; multiply and divide by their sum");
-    else if (isSumOfSquares(*Plus) && holdsSquare(*Minus))
+    else if (isFloat(E) && isSumOfSquares(*Plus) && holdsSquare(*Minus))
       say(Node, "a sum of squares less a square cancels when the mean is large "
                 "against the spread; subtract the mean before squaring");
   }
@@ -120,7 +123,8 @@ private:
     const Expr &Under = valueOf(left(valueOf(Root)));
     auto IsSquare = [&](const Expr &Part) {
       const Expr *Base = baseOf(Part);
-      return (Base && areAlike(*Base, Other)) ||
+      return (Base && areAlike(*Base, Other) &&
+              (isFloat(Other) || Under.Op == Operator::Add)) ||
              (isOne(Part) && isOne(Other)) ||
              (varies(Other, "sqrt") && areAlike(Part, left(Other)));
     };

@@ -108,9 +108,12 @@ TEST_CASE("check: flags come from a database, or follow two dashes") {
 TEST_CASE("check: a header is read through its user, or in either language") {
   Folder Tree({{"a/t.h", "inline real half(real x) { return x * 0.5; }\n"},
                {"a/t.c", "typedef float real;\n#include \"t.h\"\n"},
-               {"b/n.h", "namespace n { inline " + Half + "}\n"}});
-  Ran Done = runIn(Tree, "amp-rewrite check a/t.h b/n.h");
-  CHECK((Done.Status == 1 && warningsIn(Done) == 2));
+               {"b/n.h", "namespace n { inline " + Half + "}\n"},
+               {"c/main.cc", "using real = float;\n#include \"all.h\"\n"},
+               {"c/all.h", "#include \"t.h\"\n"},
+               {"c/t.h", "inline real half(real x) { return x * 0.5; }\n"}});
+  Ran Done = runIn(Tree, "amp-rewrite check a/t.h b/n.h c");
+  CHECK((Done.Status == 1 && warningsIn(Done) == 3));
 }
 
 TEST_CASE("check: NOLINT and --rules silence findings") {

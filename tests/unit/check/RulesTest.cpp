@@ -144,21 +144,26 @@ TEST_CASE("check: silent narrowing") {
 
 TEST_CASE("check: forms that cancel") {
   const std::string Rule = "cancelling-form";
-  expect("a.c", CHead + "double s = 0, q = 0; s += *in; q += *in * *in;\n",
-         {{"d = exp(d) - 1;", Rule, "?d = expm1(d);"},
-          {"y = 2 * (1 - expf(-x));", Rule, "?y = 2 * (-expm1f(-x));"},
-          {"d = log(1.0 + d * d);", Rule, "?d = log1p(d * d);"},
-          {"d = log(d + 1);", Rule, "?d = log1p(d);"},
-          {"d = log(1 - n * d);", Rule, "?d = log1p(-(n * d));"},
-          {"d = (1 - cos(d)) / (d * d);", Rule},
-          {"d = sqrt(d + 1) - sqrt(d);", Rule},
-          {"d = -d + sqrt(d * d - 4 * *in);", Rule},
-          {"d = q / n - (s / n) * (s / n);", Rule},
-          {"d = q - s * s / n;", Rule},
-          {"d = q - d * d;"},
-          {"d = 0.5 * (1 - cos(d));"},
-          {"d = log(1 + n) + log(1.0 + n) + log(2 + d) + (exp(1.0) - 1);"},
-          {"d = sqrt(d) - sqrt(*in);"}});
+  expect(
+      "a.c",
+      CHead +
+          "float s = 0, q = 0; s += x; q += x * x; double w = 0; w += d * d;\n",
+      {{"d = exp(d) - 1;", Rule, "?d = expm1(d);"},
+       {"y = 2 * (1 - expf(-x));", Rule, "?y = 2 * (-expm1f(-x));"},
+       {"d = log(1.0 + d * d);", Rule, "?d = log1p(d * d);"},
+       {"d = log(d + 1);", Rule, "?d = log1p(d);"},
+       {"d = log(1 - n * d);", Rule, "?d = log1p(-(n * d));"},
+       {"d = (1 - cos(d)) / (d * d);", Rule},
+       {"d = sqrt(d + 1) - sqrt(d);", Rule},
+       {"y = -x + sqrtf(x * x - 4 * y);", Rule},
+       {"d = -d + sqrt(d * d - 4 * *in);"},
+       {"d = w - s * s / n;"},
+       {"y = q / n - (s / n) * (s / n);", Rule},
+       {"y = q - s * s / n;", Rule},
+       {"y = q - x * x;"},
+       {"d = 0.5 * (1 - cos(d));"},
+       {"d = log(1 + n) + log(1.0 + n) + log(2 + d) + (exp(1.0) - 1);"},
+       {"d = sqrt(d) - sqrt(*in);"}});
 }
 
 TEST_CASE("check: hints are off unless asked for") {

@@ -52,7 +52,7 @@ Expected<int> runTune(const Options &Given) {
     return 0;
   }
   Tuned Done = AMP_TRY(tune(Space, Request, extractorFor(Space), Display));
-  Done.Found.Notes = Past.Notes;
+  llvm::append_range(Done.Found.Notes, Past.Notes);
   Done.Found.Target = Given.Machine ? Given.Machine->Name : "";
   Done.Found.HasOwnCost = !Given.TargetBuild.empty();
   for (Plan &Each : Done.Points)

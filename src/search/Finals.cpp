@@ -108,7 +108,7 @@ void Search::creditStrategies() {
 }
 
 Error Search::run() {
-  if (Wanted == Direction::Faster && hotOffers(Offered.Open).empty())
+  if (Wanted == Direction::Faster && Hot.empty())
     return Error::success();
   AMP_CHECK(admitEveryOffer());
   AMP_CHECK(explore());
@@ -173,10 +173,15 @@ Error Search::run() {
     }
     if (!gains(Winner))
       break;
+    if (auto Whole = AMP_TRY(Lab.requireEvidence(*Winner.Tried));
+        Whole && !OnlyWitness) {
+      OnlyWitness = Whole;
+      break;
+    }
     AMP_CHECK(Lab.verifyAsIs(*Winner.Tried));
     if (!Winner.Tried->Veto.empty())
       continue;
-    AMP_CHECK(Lab.requireEvidence(*Winner.Tried));
+
     AMP_CHECK(time(Lab.Inputs.size(),
                    [&](size_t Each) { return Each == 0 || Each == *Best; }));
     IsWorthwhile = gains(Winner);

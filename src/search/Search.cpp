@@ -19,32 +19,60 @@ size_t sizeOf(const Candidate &Made) {
   return Made.Veto.empty() ? Lines : SIZE_MAX;
 }
 
-Search::Search(Trials &Lab, const TuneRequest &Request, const Budget &Time)
+Search::Search(Trials &Lab, const TuneRequest &Request, const Budget &Time,
+               std::optional<std::string> Witness)
     : Lab(Lab), Request(Request), Time(Time), Runs(Request.Runs.size()),
       Limit(Request.Wanted.Tolerance) {
+  OnlyWitness = std::move(Witness);
   // An original that is accurate enough may have tolerance left to spend.
   if (!llvm::all_of(Lab.OriginalVerdicts, std::mem_fn(&Verdict::passed)))
     Wanted = Direction::MoreAccurate;
   for (const Strategy &Each : allStrategies()) {
-    if (!Each.Propose || !(Request.Strategies.empty() ||
-                           llvm::is_contained(Request.Strategies, Each.Name)))
+    if (!Each.Propose || (OnlyWitness && Each.Retypes) ||
+        !(Request.Strategies.empty() ||
+          llvm::is_contained(Request.Strategies, Each.Name)))
       continue;
     Evidence Given{Lab.Original,   Lab.Seen,
-                   Lab.Timed,      Request.Wanted.Tolerance,
+                   Lab.Timed,      OnlyWitness ? 0 : Request.Wanted.Tolerance,
                    Lab.units(),    !Request.Strategies.empty(),
                    Request.Machine};
     Given.InlineBudget = Request.InlineBudget.value_or(Given.InlineBudget);
     Given.PrefersAccuracy = Request.PrefersAccuracy;
     Offers More = Each.Propose(Given, Wanted);
-    llvm::append_range(Offered.Refused, More.Refused);
+    for (Refusal &Why : More.Refused)
+      refuse(std::move(Why), Each);
     for (Offer &One : More.Open)
       // Widening is safe unseen, and a typedef takes its users along.
       if (One.Ran || One.FollowsAlias || Wanted == Direction::MoreAccurate)
         Offered.Open.push_back(std::move(One));
       else
-        Offered.Refused.push_back({One.Label, One.Where, "no run uses it"});
-    Refusers.resize(Offered.Refused.size(), &Each);
+        refuse({One.Label, One.Where, "no run uses it"}, Each);
     Retypes |= Each.Retypes;
+  }
+  Hot = hotOffers(Offered.Open);
+  if (Wanted == Direction::Faster)
+    dropColdOffers();
+}
+
+void Search::refuse(Refusal Why, const Strategy &By) {
+  Offered.Refused.push_back(std::move(Why));
+  Refusers.push_back(&By);
+}
+
+/// A cold format may still shorten the patch. Cold code can only lengthen it,
+/// and the builds.
+void Search::dropColdOffers() {
+  llvm::ArrayRef<Strategy> All = allStrategies();
+  Subset WasHot = std::exchange(Hot, {});
+  for (auto [Position, One] :
+       llvm::enumerate(std::exchange(Offered.Open, {}))) {
+    if (WasHot.contains(Position))
+      Hot.insert(Offered.Open.size());
+    if (WasHot.contains(Position) || retypes(One))
+      Offered.Open.push_back(std::move(One));
+    else
+      refuse({One.Label, One.Where, std::string(ColdReason), One.Work},
+             *std::ranges::find(All, strategyOf(One), &Strategy::Name));
   }
 }
 
@@ -116,15 +144,15 @@ Expected<Attempt> Search::attempt(const Subset &Taken) {
   return Result;
 }
 
-/// Offers outside `Hot` buy nothing, but leaving them can cost more edits than
+/// Offers outside `Busy` buy nothing, but leaving them can cost more edits than
 /// taking them: a typedef to split, or casts at the border.
-Subset Search::withFewestEdits(const Subset &Taken, const Subset &Hot) {
+Subset Search::withFewestEdits(const Subset &Taken, const Subset &Busy) {
   Subset Lean, WithAliases;
   for (size_t Each : Taken)
-    if (Hot.contains(Each % Offered.Open.size()))
+    if (Busy.contains(Each % Offered.Open.size()))
       Lean.insert(Each);
   for (size_t Each : everyOffer(Offered.Open))
-    if (!Hot.contains(Each) && Offered.Open[Each].FollowsAlias &&
+    if (!Busy.contains(Each) && Offered.Open[Each].FollowsAlias &&
         !Vetoes.contains(Each))
       WithAliases.insert(Each);
   WithAliases.insert(Lean.begin(), Lean.end());
@@ -212,7 +240,7 @@ Error Search::admitEveryOffer() {
     // In turns, what comes next if it fails, and if it passes.
     std::vector<Subset> Likely = likelyTrials();
     if (Wanted == Direction::Faster) {
-      Subset Lean = withFewestEdits(All, hotOffers(Offered.Open));
+      Subset Lean = withFewestEdits(All, Hot);
       std::vector<Subset> Finals = leanerThan(Lean);
       Finals.insert(Finals.begin(), Lean);
       for (auto [Position, Each] : llvm::enumerate(Finals))
@@ -239,7 +267,7 @@ Error Search::explore() {
     return admitAll(Found.Passing);
 
   const Subset &Most = Found.Passing.front();
-  Subset Lean = withFewestEdits(Most, hotOffers(Offered.Open));
+  Subset Lean = withFewestEdits(Most, Hot);
   AMP_CHECK(admit(Lean));
   if (!candidateFor(Lean).Veto.empty())
     AMP_CHECK(admitAll(Found.Passing));
@@ -300,7 +328,11 @@ Expected<Searched> search(Trials &Lab, const TuneRequest &Request,
                           const Budget &Time) {
   Search Chooser(Lab, Request, Time);
   AMP_CHECK(Chooser.run());
-  return Searched(std::move(Chooser));
+  if (!Chooser.OnlyWitness)
+    return Searched(std::move(Chooser));
+  Search Exact(Lab, Request, Time, Chooser.OnlyWitness);
+  AMP_CHECK(Exact.run());
+  return Searched(std::move(Exact));
 }
 
 } // namespace amp

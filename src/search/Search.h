@@ -8,6 +8,8 @@
 
 namespace amp {
 
+constexpr std::string_view ColdReason = "next to no time is spent there";
+
 struct Finalist {
   Subset Taken;
   Candidate *Tried = nullptr;
@@ -21,6 +23,8 @@ struct Finalist {
 struct Searched {
   Direction Wanted = Direction::Faster;
   Offers Offered;
+  /// The offers that touch enough of the work to matter.
+  Subset Hot;
   /// The strategy of each refusal.
   std::vector<const Strategy *> Refusers;
   /// Whether a strategy that retypes takes part.
@@ -33,6 +37,9 @@ struct Searched {
   bool IsWorthwhile = false;
   /// By strategy, the best's speed over that of the same without it.
   std::map<std::string, double> Contributions;
+  /// A whole number or a word that alone shows what the best patch changed. The
+  /// offers are then those that keep every bit.
+  std::optional<std::string> OnlyWitness;
   /// Some trials were left out for lack of time.
   bool WasCutShort = false;
 };

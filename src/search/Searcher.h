@@ -10,11 +10,14 @@ size_t sizeOf(const Candidate &Made);
 
 class Search : public Searched {
 public:
-  Search(Trials &Lab, const TuneRequest &Request, const Budget &Time);
+  Search(Trials &Lab, const TuneRequest &Request, const Budget &Time,
+         std::optional<std::string> Witness = {});
 
   Error run();
 
 private:
+  void refuse(Refusal Why, const Strategy &By);
+  void dropColdOffers();
   Candidate &candidateFor(const Subset &Taken);
   Expected<Attempt> attempt(const Subset &Taken);
   Expected<Explored> exploreBy(Trial Try) const;
@@ -22,7 +25,7 @@ private:
   Error tryAhead(llvm::ArrayRef<Subset> Likely, size_t Inputs);
   Error admitEveryOffer();
   Error explore();
-  Subset withFewestEdits(const Subset &Taken, const Subset &Hot);
+  Subset withFewestEdits(const Subset &Taken, const Subset &Busy);
   Subset memoryOf(const Subset &Taken) const;
   std::map<std::string_view, Subset> withoutEach(const Subset &Taken) const;
   Error admit(const Subset &Taken);

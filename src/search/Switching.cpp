@@ -4,6 +4,8 @@
 #include "amp/model/Changed.h"
 #include "amp/search/Switches.h"
 
+#include <cmath>
+
 namespace amp {
 
 Switches switchesFor(const Program &Original, const Program &Retyped) {
@@ -58,18 +60,31 @@ Expected<Verdict> Trials::predict(const Candidate &Tried) {
   return Worst;
 }
 
-Error Trials::requireEvidence(const Candidate &Winner) {
+Expected<std::optional<std::string>>
+Trials::requireEvidence(const Candidate &Winner) {
   if (Request.Aim == Goal::Accuracy ||
       llvm::any_of(Winner.Verdicts, std::mem_fn(&Verdict::sawDifference)))
-    return Error::success();
+    return std::nullopt;
   Program After = AMP_TRY(applyChoices(Original, Winner.Chosen));
-  Switches Shaken;
-  for (Id<Expr> Node : changedNodes(Original, After))
-    if (SiteId Site = After.Exprs[Node].LoadSite)
-      Shaken[Site] = Switch::Shake;
-  for (size_t Input = 0; Input < Inputs.size(); ++Input)
-    if (AMP_TRY(runSwitched(Shaken, Input)).sawDifference())
-      return Error::success();
+  std::optional<std::string> Mismatch;
+  // Gently first: a shake may change a count beside the reals that do tell.
+  for (Switch How : {Switch::Disturb, Switch::Shake}) {
+    Switches Moved;
+    for (Id<Expr> Node : changedNodes(Original, After))
+      if (SiteId Site = After.Exprs[Node].LoadSite)
+        Moved[Site] = How;
+    for (size_t Input = 0; Input < Inputs.size(); ++Input) {
+      Verdict Seen = AMP_TRY(runSwitched(Moved, Input));
+      if (!Seen.sawDifference())
+        continue;
+      if (std::isfinite(Seen.Error) ||
+          (Request.Wanted.Rules.JudgeCommand && Seen.RanThrough))
+        return std::nullopt;
+      Mismatch = Mismatch.value_or(Seen.WorstField);
+    }
+  }
+  if (Mismatch)
+    return Mismatch;
   return fail("no result of the runs depends on the code that would change, so "
               "they cannot verify it; have the program print what it computes");
 }

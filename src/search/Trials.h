@@ -51,7 +51,9 @@ public:
   /// Builds and runs the patch with nothing of ours in it, and audits it.
   Error verifyAsIs(Candidate &Winner);
   /// Fails if it passed only because no result shows what it changes.
-  Error requireEvidence(const Candidate &Winner);
+  /// If only whole numbers or words show that, which measure no error, gives
+  /// one of them.
+  Expected<std::optional<std::string>> requireEvidence(const Candidate &Winner);
 
   /// Samples the first run of the patched program, which takes about so long.
   Expected<std::vector<TimeShare>> timeLeftBy(const Candidate &Winner,

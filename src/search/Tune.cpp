@@ -79,7 +79,7 @@ std::vector<Remark> describeWhatStayed(const Searched &Found,
       Ranked.emplace(Each.Work, Remark{Each.Where, Each.Label, Each.Reason});
   Subset Taken =
       Found.IsWorthwhile ? Found.Finalists[*Found.Best].Taken : Subset();
-  Subset Hot = hotOffers(Open);
+
   bool Widens = Found.Wanted == Direction::MoreAccurate;
   for (auto [Position, Each] : llvm::enumerate(Open)) {
     if (Taken.contains(Position) ||
@@ -94,9 +94,9 @@ std::vector<Remark> describeWhatStayed(const Searched &Found,
                    Remark{Each.Where, Each.Label,
                           Widens                       ? "float is enough"
                           : Veto != Found.Vetoes.end() ? How + Veto->second
-                          : Hot.contains(Position)
+                          : Found.Hot.contains(Position)
                               ? How + "it measured no faster"
-                              : "next to no time is spent there"});
+                              : std::string(ColdReason)});
   }
   std::vector<Remark> Remarks;
   std::set<std::pair<Location, std::string>> Said;
@@ -106,7 +106,14 @@ std::vector<Remark> describeWhatStayed(const Searched &Found,
   return Remarks;
 }
 
-std::string explainNoPatch(const Searched &Found) {
+std::string explainNoPatch(const Searched &Found, size_t Runs) {
+  if (SpeedUp Speed =
+          Found.Best ? Found.Finalists[*Found.Best].speed(Runs) : SpeedUp();
+      Found.Wanted == Direction::Faster && Speed.Low <= 1 && Speed.High > 1.1)
+    return "the timing was too noisy to tell; tune again on a quieter machine, "
+           "or with a longer run";
+  if (Found.OnlyWitness)
+    return "no change that keeps every bit is measurably faster";
   // A pin on the busiest data says more than any trial of the rest.
   const auto &[Open, Refused] = Found.Offered;
   std::vector<Refusal> Pins;
@@ -182,6 +189,7 @@ Expected<Tuned> tune(Workspace &Space, const TuneRequest &Request,
   Trials Lab = AMP_TRY(Trials::start(Space, Request, Extract, Display));
   Budget Time(Start, Request.Seconds, costsOf(Lab, Runs),
               [&] { return Space.queuedSeconds(); });
+  Display.step("weighing the changes");
   Searched Found = AMP_TRY(search(Lab, Request, Time));
 
   Tuned Done{.Seen = Lab.Seen, .Before = textsOf(Lab.Original)};
@@ -210,7 +218,7 @@ Expected<Tuned> tune(Workspace &Space, const TuneRequest &Request,
     Said.Result = Found.Wanted == Direction::Faster
                       ? Outcome::NoWorthwhileChange
                       : Outcome::GoalNotMet;
-    Said.Explanation = explainNoPatch(Found);
+    Said.Explanation = explainNoPatch(Found, Runs);
   }
   for (const Finalist *Each : frontierOf(Found, Runs)) {
     Done.Points.push_back(PlanOf(Each->Tried->Chosen));
@@ -222,6 +230,13 @@ Expected<Tuned> tune(Workspace &Space, const TuneRequest &Request,
   Said.Stayed = describeWhatStayed(
       Found,
       AMP_TRY(findReplaced(Lab.Original, Winner ? Winner->Chosen : Choices())));
+  if (Found.OnlyWitness)
+    Said.Notes.push_back(fmt::format(
+        "Only whole numbers or words (`{}`) show the code that would change. "
+        "They measure no error, so only exact changes were "
+        "tried. Print the reals, or let a number move, as with --field "
+        "'NAME=1e-4'.",
+        *Found.OnlyWitness));
   Said.Aim = Request.Aim;
   Said.Tolerance = Request.Wanted.Tolerance;
   Said.TimedFunction = Request.TimedFunction;

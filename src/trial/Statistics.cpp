@@ -100,9 +100,12 @@ bool isTimedEnough(std::span<const double> Original,
   // Each look is another chance of a false alarm, so a decision takes a margin
   // as wide as the interval itself.
   bool IsDecided = Known.Low > Width || Known.High < 1 / Width;
-  return Width <= 1 + 2 * Options.Precision ||
-         (Options.StopWhenDecided && IsDecided) || Rounds >= MaxRepeats ||
-         (Spent >= 1 && (Width < TooWide || Rounds >= 3 * MinRepeats));
+  if (Width <= 1 + 2 * Options.Precision ||
+      (Options.StopWhenDecided && IsDecided) || Rounds >= MaxRepeats)
+    return true;
+  if (Width < TooWide)
+    return Spent >= 1;
+  return Rounds >= 3 * MinRepeats && Spent >= (IsDecided ? 1 : 4);
 }
 
 } // namespace amp

@@ -87,6 +87,18 @@ TEST_CASE("a variance reaches double's accuracy with its data in float") {
   CHECK(contains(Stale.Said, "stale: a.c"));
 }
 
+TEST_CASE("a checksum is no evidence for a patch that rounds") {
+  Folder Tree({{"a.c", slowInDouble(R"(int checksum = 0;
+  for (int i = 0; i < n; i++) v[i] = (i + 0.5) / 3;
+  for (int i = 0; i < n; i++) checksum += (int)v[i];
+  printf("checksum %d\nsize %g\n", checksum, (argc + 1) / 7.0);)")}});
+  Ran Done = tune(Tree, "--tolerance 1e-4");
+  CHECK((Done.Status == 0 && !hasPatch(Tree)));
+  CHECK(contains(Done.Said, "only exact changes"));
+  tune(Tree, "--tolerance 1e-4 --field checksum=1e-4");
+  CHECK(hasPatch(Tree));
+}
+
 TEST_CASE("the reference does not repeat the errors of a library's floats") {
   std::string Text = R"(#include <cstdio>
 #include <numeric>

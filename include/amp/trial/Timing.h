@@ -53,8 +53,8 @@ struct TimingOptions {
   /// Time the function that holds the timer, not the whole run. In each build,
   /// its body must begin with `TimerStatement`, after `TimerDeclarations`.
   bool UseTimer = false;
-  /// In seconds. All but the hopeless get `MinRepeats`, whatever they take, and
-  /// under noise up to three times as many.
+  /// In seconds. All but the hopeless get `MinRepeats`, whatever they take.
+  /// Under noise they get three times as many, or four times this long.
   double Budget = 10;
   /// Stop when the interval is within this share of the estimate.
   double Precision = 0.02;

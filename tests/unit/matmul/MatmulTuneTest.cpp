@@ -35,6 +35,24 @@ Ran tune(const Folder &Tree, const std::string &Tolerance) {
 
 } // namespace
 
+TEST_CASE("whole numbers get the exact kernel, and its nest has not stayed") {
+  std::string Text(Product);
+  Text.insert(Text.rfind('}'),
+              R"(printf("%g\n", c[0][0] > 0 ? rand() / 7.0 : 0);)");
+  std::string_view Reals = R"("%.17g\n", c[i * 50][i * 70])";
+  Text.replace(Text.find(Reals), Reals.size(),
+               R"("sum %d\n", (int)(100 * c[i * 50][i * 70]))");
+  Folder Tree(
+      SourceTexts{{"main.c", "#include <stdlib.h>\n" + Text.substr(3)}});
+  Ran Done = runIn(
+      Tree,
+      "XDG_CACHE_HOME=$PWD/amp-out/cache amp-rewrite tune --time multiply "
+      "--build 'gcc -O1 main.c' --run ./a.out --tolerance 1e-4");
+  CHECK(contains(Done.Said, "only exact changes"));
+  CHECK(contains(Done.Said, "calls a kernel in double, in the loops' order"));
+  CHECK(!contains(Done.Said, "with `math`"));
+}
+
 TEST_CASE("with no tolerance, a kernel gives the loops' very bits") {
   Folder Tree(SourceTexts{{"my src/main.c", std::string(Product)}});
   std::string Run =

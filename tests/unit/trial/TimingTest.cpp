@@ -73,7 +73,7 @@ TEST_CASE(
     do {
       Before.push_back(Gain * (1 + Noise(Random)));
       After.push_back(1 + Noise(Random));
-    } while (!isTimedEnough(Before, After, {.Wanted = 1.01}, 1));
+    } while (!isTimedEnough(Before, After, {.Wanted = 1.01}, HUGE_VAL));
     return estimateSpeedUp(Before, After);
   };
   int Dropped = 0, Flattered = 0;

@@ -26,11 +26,14 @@ bool isPrivateField(const Code &C, Id<Expr> Field) {
   if (P.Exprs[Field].Kind != ExprKind::Member)
     return false;
   const Expr &Whole = P.Exprs[P.Exprs[Field].Operands[0]];
+  if (Whole.Kind != ExprKind::Variable)
+    return false;
   const Decl &D = P.Decls[Whole.Referenced];
-  return Whole.Kind == ExprKind::Variable && D.Kind == DeclKind::Local &&
-         D.Ty.Kind == TypeKind::Record && !D.IsReference &&
-         !P.Records[D.Ty.Struct].IsUnion &&
+  return D.Kind == DeclKind::Local && D.Ty.Kind == TypeKind::Record &&
+         !D.IsReference && !P.Records[D.Ty.Struct].IsUnion &&
          llvm::all_of(C.Links.Mentions[Whole.Referenced], [&](Id<Expr> Each) {
+           if (!C.userOf(Each))
+             return false;
            const Expr &User = P.Exprs[C.userOf(Each)];
            return User.Kind == ExprKind::Member && User.Owner == D.Owner &&
                   User.Ty.isReal() && !P.Decls[User.Referenced].IsReference &&

@@ -7,7 +7,7 @@
 /* A constant with `frac` fractional bits. Only zero becomes zero, so that a
    tiny threshold or offset still does its job. */
 #define AMP_Q_ROUND(v)                                                         \
-  ((v) >= 2147483647.0    ? 2147483647.0                                       \
+  (!((v) < 2147483647.0)  ? 2147483647.0                                       \
    : (v) <= -2147483647.0 ? -2147483647.0                                      \
    : (v) >= 1.0           ? (v) + 0.5                                          \
    : (v) <= -1.0          ? (v) - 0.5                                          \
@@ -77,6 +77,13 @@ amp_q_fit64(int64_t x, int bits, const char *file, int line) {
 }
 #define amp_fit64(x, bits) amp_q_fit64(x, bits, __FILE__, __LINE__)
 
+/* amp_fit for an initialiser. It is a constant expression if x is in range, so
+   a static variable that is given a larger value does not compile. */
+#define AMP_Q_FITS(x, bits)                                                    \
+  ((x) > -((int32_t)1 << (bits)) && (x) < (int32_t)1 << (bits))
+
+#define amp_fit_constant(x, bits) (AMP_Q_FITS(x, bits) ? (x) : amp_fit(x, bits))
+
 /* What an unchecked sum relies on. There is nothing to saturate, so the
    program stops even if the handler returns. */
 #define amp_require(holds)                                                     \
@@ -102,6 +109,9 @@ amp_q_fit64(int64_t x, int bits, const char *file, int line) {
 
 #define amp_fit_or_float(x, bits)                                              \
   AMP_Q_OR_FLOAT(int32_t, AMP_Q_NAME(__COUNTER__), x, amp_q_fits, bits)
+
+#define amp_fit_constant_or_float(x, bits)                                     \
+  (AMP_Q_FITS(x, bits) ? (x) : amp_fit_or_float(x, bits))
 
 #define amp_fit64_or_float(x, bits)                                            \
   AMP_Q_OR_FLOAT(int64_t, AMP_Q_NAME(__COUNTER__), x, amp_q_fits64, bits)
@@ -168,6 +178,32 @@ static inline int32_t amp_mulh(int32_t a, int32_t b) {
 #endif
 }
 #endif
+
+/* sum + a * b, and sum - a * b. Left to itself, gcc copies the sum each time.
+ */
+#if defined __riscv_mul && __riscv_xlen == 32
+#define AMP_Q_WITH_PRODUCT(name, sign, code)                                   \
+  static inline int64_t name(int64_t sum, int32_t a, int32_t b) {              \
+    uint32_t low = (uint32_t)sum, high = (uint32_t)(sum >> 32), below, above;  \
+    __asm__("mulh %3, %4, %5; mul %2, %4, %5; " code                           \
+            : "+&r"(low), "+&r"(high), "=r"(below), "=&r"(above)               \
+            : "r"(a), "r"(b));                                                 \
+    return (int64_t)((uint64_t)high << 32 | low);                              \
+  }
+#else
+#define AMP_Q_WITH_PRODUCT(name, sign, code)                                   \
+  static inline int64_t name(int64_t sum, int32_t a, int32_t b) {              \
+    return sum sign amp_mul64(a, b);                                           \
+  }
+#endif
+
+AMP_Q_WITH_PRODUCT(
+    amp_add_mul64, +,
+    "add %1, %1, %3; add %0, %0, %2; sltu %2, %0, %2; add %1, %1, %2")
+
+AMP_Q_WITH_PRODUCT(
+    amp_sub_mul64, -,
+    "sub %1, %1, %3; sltu %3, %0, %2; sub %0, %0, %2; sub %1, %1, %3")
 
 static inline int32_t amp_qabs(int32_t x) { return x < 0 ? -x : x; }
 
@@ -278,6 +314,27 @@ static inline int32_t amp_qdiv(int32_t a, int32_t b, int shift) {
     size |= amp_q_digit(&rest, low & 0xffff, divisor);
   }
   return (a ^ b) < 0 ? -(int32_t)size : (int32_t)size;
+}
+
+/* As amp_qdiv, within a step and 2^-23 of the result. It is fast for a divisor
+   from 2^(top - 6) to 2^top, where top is 6 to 31, and at least shift - 24. One
+   division gives 13 bits of the reciprocal, and Newton's step the rest. */
+static inline __attribute__((always_inline)) int32_t amp_qdiv_near(int32_t a,
+                                                                   int32_t b,
+                                                                   int shift,
+                                                                   int top) {
+  uint32_t divisor = (uint32_t)b << (31 - top), guess, missed;
+  int64_t whole;
+  if (__builtin_expect(((uint32_t)b >> (top - 6)) - 1 >= 63, 0))
+    return amp_qdiv(a, b, shift);
+  guess = 0xffffffffu / ((divisor >> 12) + 1);
+  missed = 0 - divisor * guess;
+  whole = amp_mul64(a, (int32_t)(guess << 11) +
+                           amp_mulh((int32_t)guess, (int32_t)(missed >> 1))) >>
+          (24 + top - shift);
+  return __builtin_expect(whole == (int32_t)whole, 1) ? (int32_t)whole
+         : a < 0                                      ? -AMP_Q_HUGE
+                                                      : AMP_Q_HUGE;
 }
 
 /* The root of x * 2^shift, for a shift from 0 to 30, within 2 steps; exact for

@@ -45,6 +45,14 @@ typedef struct {
 #define AMP_Q_KEEP(r, c) sums[r][c] = amp_s##r##c;
 #define AMP_Q_KEEP_ROW(r) AMP_Q_COLUMNS(AMP_Q_KEEP, r)
 
+/* gcc takes a loop to be short, and would give its registers to other code. */
+#if __GNUC__ >= 9
+#define AMP_Q_LONG_LOOP(goes_on)                                               \
+  __builtin_expect_with_probability(goes_on, 1, 0.99)
+#else
+#define AMP_Q_LONG_LOOP(goes_on) (goes_on)
+#endif
+
 /* The sums of the high words of (a >> shift) * b, from that row and column on.
    They are named one by one, so that they stay in registers. */
 static inline __attribute__((always_inline)) void
@@ -53,7 +61,7 @@ amp_q_tile(int32_t sums[AMP_Q_TILE][AMP_Q_TILE], amp_q_factor a, ptrdiff_t row,
   ptrdiff_t left_step = AMP_Q_BYTES(a.first, a.across), k;
   ptrdiff_t right_step = AMP_Q_BYTES(b.first, b.across);
   AMP_Q_ROWS(AMP_Q_ZERO_ROW)
-  for (k = 0; k < count; k++) {
+  for (k = 0; AMP_Q_LONG_LOOP(k < count); k++) {
     const char *left = (const char *)a.first + row * left_step +
                        k * AMP_Q_BYTES(a.first, a.along);
     const char *right = (const char *)b.first + column * right_step +

@@ -63,7 +63,7 @@ struct Parsed {
     if (Is("store", 2)) {
       std::optional<QFormat> Named = QFormat::named(Words[1]);
       QFormat &Q = Stored[Each.Subject] = Named.value_or(QFormat());
-      return Named && Q.Word <= 32 &&
+      return Named && Q.Word <= 32 && std::abs(Q.Frac) <= MostFrac &&
              Number(2, Q.Bits, std::min(Q.Word - 1, 30));
     }
     if (Is("loop", 2) || Is("tiles", 2)) {
@@ -81,8 +81,7 @@ struct Parsed {
         (Words.size() > 3 &&
          !(Number(3, Known.Significant, AllBits) && Number(4, Known.Word, 32))))
       return false;
-    Known.Least = Known.Most > 0 ? std::min(Known.Least, New.Least) : New.Least;
-    Known.Most = std::max(Known.Most, New.Most);
+    Known.widenTo(New);
     return true;
   }
 };
@@ -106,6 +105,15 @@ std::optional<QFormat> QFormat::named(StringRef Name) {
       !llvm::is_contained({16, 32, 64}, Whole + Frac + 1))
     return std::nullopt;
   return QFormat{Whole + Frac + 1, Frac};
+}
+
+void Fact::widenTo(const Fact &Other) {
+  if (Other.Most == 0)
+    return;
+  Least = Most > 0 ? std::min(Least, Other.Least) : Other.Least;
+  Smallest = Most > 0 ? std::min(Smallest, Other.Smallest) : Other.Smallest;
+  Most = std::max(Most, Other.Most);
+  Largest = std::max(Largest, Other.Largest);
 }
 
 int exponentOf(double Size) {

@@ -24,6 +24,9 @@ struct QFormat {
 
 /// Magnitudes beyond 2 to this power, or its inverse, stay in float.
 constexpr int MostExponent = 40;
+/// Conversions to and from float take at most this many fractional bits, or as
+/// few.
+constexpr int MostFrac = 90;
 /// Asks for every bit that 32-bit words can give.
 constexpr int AllBits = 31;
 
@@ -42,7 +45,12 @@ struct Fact {
 
   // No plan holds these, so the code does not depend on them.
   double Count = 0;
+  /// `Most` and `Least`, before they were rounded.
+  double Largest = 0, Smallest = 0;
   bool MayBeZero = true;
+
+  /// Takes in the magnitudes of another node.
+  void widenTo(const Fact &Other);
 };
 
 struct LoopFact {

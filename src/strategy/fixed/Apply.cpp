@@ -1,6 +1,6 @@
 // The pass: expressions get their code, declarations their types, and the model
 // forgets all that later passes must no longer take for float.
-#include "Print.h"
+#include "Settle.h"
 #include "amp/emit/Shipped.h"
 
 #include <cmath>

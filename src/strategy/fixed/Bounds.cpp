@@ -1,6 +1,7 @@
 // Runs the program on errors in place of values. All elements of an array share
 // one bound. Errors are counted in steps of each value's own format.
 #include "Bounds.h"
+#include "Affine.h"
 
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -10,60 +11,18 @@
 namespace amp::fixed {
 namespace {
 
-/// A sum of unknowns from -1 to 1, each with its weight. Where one rounding
-/// reaches a value by two routes, the weights can cancel.
-struct Affine {
-  std::map<uint32_t, double> Weights;
-  /// That of an unknown which nothing else shares.
-  double Own = 0;
-
-  double radius() const {
-    double Radius = Own;
-    for (auto [Unknown, Weight] : Weights)
-      Radius += std::abs(Weight);
-    return std::isnan(Radius) ? INFINITY : Radius;
-  }
-  void add(const Affine &More, double Times) {
-    for (auto [Unknown, Weight] : More.Weights)
-      Weights[Unknown] += Weight * Times;
-    Own += Times == 0 ? 0 : More.Own * std::abs(Times);
-  }
-  bool operator==(const Affine &) const = default;
-};
-
-Affine upTo(double Radius) {
-  return {.Own = std::isnan(Radius) ? INFINITY : Radius};
-}
-
-/// A float group has an entry once a fixed-point value has reached it.
-using State = std::map<Id<Group>, Affine>;
-
-void join(State &Into, const State &Other) {
-  for (const auto &[Each, Error] : Other)
-    if (Affine &Known = Into[Each]; Known != Error)
-      Known = upTo(std::max(Known.radius(), Error.radius()));
-  for (auto &[Each, Error] : Into)
-    if (!Other.contains(Each))
-      Error = upTo(Error.radius());
-}
-
-/// `From` plus so many times the way from there to `To`, without correlations.
-State stretched(const State &From, const State &To, double Times) {
-  State Far;
-  for (const auto &[Each, Error] : To) {
-    double Old = From.contains(Each) ? From.at(Each).radius() : 0;
-    double New = Error.radius();
-    Far[Each] =
-        upTo(New > Old && !std::isinf(New) ? Old + Times * (New - Old) : New);
-  }
-  return Far;
-}
-
-bool covers(const State &Outer, const State &Inner) {
-  return llvm::all_of(Inner, [&](const auto &Each) {
-    return Each.second.radius() <=
-           (Outer.contains(Each.first) ? Outer.at(Each.first).radius() : 0);
-  });
+/// As in `f(a, f(b, c))`, where the inner call must not erase the error of `a`.
+bool callsWithinItself(const Program &P, const Expr &Call) {
+  bool Does = false;
+  if (Call.Kind == ExprKind::Call)
+    for (Id<Expr> Operand :
+         llvm::drop_begin(Call.Operands, !Call.Operands.empty()))
+      walk(P, Operand, [&](Id<Expr> Part) {
+        const Expr &Inner = P.Exprs[Part];
+        return !(Does |= Inner.Kind == ExprKind::Call &&
+                         !P.Functions[Inner.Callee].Definitions.empty());
+      });
+  return Does;
 }
 
 class Interpreter {
@@ -81,11 +40,11 @@ public:
 
 private:
   double magnitudeOf(const Value &V) const {
-    return FollowsProfile ? std::ldexp(V.Seen, V.Frac) : V.Most;
+    return FollowsProfile ? std::ldexp(V.largest(), V.Frac) : V.Most;
   }
   double leastOf(const Value &V) const {
     return V.Is == Kind::Clear ? V.Number
-           : FollowsProfile    ? std::ldexp(V.Least, V.Frac)
+           : FollowsProfile    ? std::ldexp(V.Least * V.OfLeast, V.Frac)
                                : 0;
   }
   Affine errorOf(const Value &V, double Most = INFINITY);
@@ -111,6 +70,8 @@ private:
   const Lowered &All;
   State Errors;
   std::set<Id<Function>> Running;
+  /// The errors at each `return` so far, of the function at hand.
+  std::optional<State> Returned;
   /// A store here may be skipped, so it cannot replace what was there.
   bool MaySkip = false;
   uint32_t Unknowns = 0;
@@ -192,7 +153,8 @@ Affine Interpreter::errorOf(const Value &V, double Most) {
     break;
   case Kind::Enter:
     // We do not follow errors through float code.
-    Error.Own = V.Source && runLeaf(V.Source) ? INFINITY : 0.5;
+    Error.Own =
+        !V.Parts.empty() || (V.Source && runLeaf(V.Source)) ? INFINITY : 0.5;
     break;
   case Kind::Shift:
     Error.add(errorOf(V.Parts[0]), std::ldexp(1, V.Amount));
@@ -212,7 +174,8 @@ Affine Interpreter::errorOf(const Value &V, double Most) {
     double Bottom = errorOf(V.Parts[1]).radius();
     double Least = leastOf(V.Parts[1]) - Bottom;
     Error =
-        upTo(Least > 0 ? (std::ldexp(Top, V.Amount) + Size * Bottom) / Least + 1
+        upTo(Least > 0 ? (std::ldexp(Top, V.Amount) + Size * Bottom) / Least +
+                             1 + (V.Number > 0 ? Size * 0x1p-23 : 0)
                        : INFINITY);
     break;
   }
@@ -268,7 +231,8 @@ bool Interpreter::runParts(Id<Expr> Node) {
   {
     llvm::SaveAndRestore Unsure(
         MaySkip, MaySkip || E.Kind == ExprKind::Conditional ||
-                     E.Op == Operator::And || E.Op == Operator::Or);
+                     E.Op == Operator::And || E.Op == Operator::Or ||
+                     callsWithinItself(P, E));
     for (Id<Expr> Operand : E.Operands)
       Depends |= run(Operand);
   }
@@ -302,8 +266,13 @@ void Interpreter::call(Id<Function> Called) {
                                   Is);
       IsUnbounded |= Is == StmtKind::Goto;
     });
+    // A call that may be skipped is like a function that may return at once.
+    llvm::SaveAndRestore Outer(Returned,
+                               MaySkip ? std::optional(Errors) : std::nullopt);
     llvm::SaveAndRestore Unsure(MaySkip, Jumps);
     run(Defined.Body);
+    if (Returned)
+      join(Errors, *Returned);
   }
   Running.erase(Called);
 }
@@ -315,6 +284,8 @@ void Interpreter::run(Id<Stmt> Node) {
   if (S.Kind == StmtKind::Loop || S.Kind == StmtKind::DoLoop)
     return runLoop(Node);
   run(S.Value);
+  if (S.Kind == StmtKind::Return)
+    join(Returned ? *Returned : Returned.emplace(Errors), Errors);
   if (S.Kind == StmtKind::If) {
     State Other = Errors;
     run(S.Children[0]);
@@ -410,9 +381,9 @@ ErrorBound boundError(const Code &In, const Allocation &Made,
   ErrorBound Bound;
   for (auto [V, Steps] : Runner.Worst) {
     // The way back to float rounds too.
-    double Error = std::ldexp(Steps, -V->Frac) + V->Seen * 0x1p-24;
+    double Error = std::ldexp(Steps, -V->Frac) + V->largest() * 0x1p-24;
     Bound.Absolute = std::max(Bound.Absolute, Error);
-    Bound.Relative = std::max(Bound.Relative, Error / V->Seen);
+    Bound.Relative = std::max(Bound.Relative, Error / V->largest());
   }
   return Bound;
 }

@@ -1,6 +1,8 @@
 #include "Code.h"
 #include "amp/analysis/Terms.h"
 
+#include <llvm/Support/Regex.h>
+
 namespace amp::fixed {
 namespace {
 
@@ -143,6 +145,7 @@ const LoopShape *Code::shapeOf(Id<Stmt> Loop) const {
       !Shared.whyNotEditable(Loop, Effect.ownerOf(Loop)).empty() ||
       P.isInMacroBody(Extent) || !P.textOf(Extent).starts_with("for") ||
       Shared.instancesOf(Loop).size() > 1 ||
+      usesOurNames(Effect.ownerOf(Loop)) ||
       // An attribute or a pragma must stay right before its loop.
       (P.Stmts[Outer].Kind == StmtKind::Block &&
        P.Stmts[Outer].Whole.End == P.Stmts[Loop].Whole.End) ||
@@ -173,6 +176,16 @@ const LoopShape *Code::shapeOf(Id<Stmt> Loop) const {
     });
   });
   return &Shape;
+}
+
+bool Code::usesOurNames(Id<Function> Each) const {
+  static const llvm::Regex Ours("^amp_(a|b|row|column|tile|count|(next|first)_."
+                                "*|(sum|invariant|place|read)[0-9]*)$");
+  return Each && llvm::any_of(Links.Nodes[Each], [&](Id<Expr> Node) {
+           Id<Decl> Named = P.Exprs[Node].Referenced;
+           return Named && P.Decls[Named].Name.starts_with("amp_") &&
+                  Ours.match(P.Decls[Named].Name);
+         });
 }
 
 bool Code::isInvariant(Id<Expr> Node, const LoopShape &Loop) const {

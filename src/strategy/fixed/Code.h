@@ -40,6 +40,9 @@ public:
   /// and which is the same on every trip.
   bool isPrivate(Id<Expr> Written, Id<Expr> Read, const LoopShape &Loop) const;
 
+  /// Whether it has a variable that one of our temporaries would hide.
+  bool usesOurNames(Id<Function> Each) const;
+
   /// Why a group cannot be held in fixed point, if it cannot.
   std::optional<Pin> pinOf(Id<Group> Each) const;
   /// Why a function could not start again in float, with these groups fixed.

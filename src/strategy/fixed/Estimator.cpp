@@ -9,6 +9,8 @@ using llvm::StringRef;
 namespace amp::fixed {
 namespace {
 
+bool hasFpu(const Target *Machine) { return !Machine || Machine->HasFpu; }
+
 void count(const Value &V, double Times, Tally &Into) {
   using enum Counted;
   double Words = 1 + V.IsWide * 2;
@@ -32,7 +34,7 @@ void count(const Value &V, double Times, Tally &Into) {
     Into[WideProduct] += Times;
     break;
   case Kind::Quotient:
-    Into[Divide] += Times;
+    Into[Divide] += V.Number > 0 ? Times / 2 : Times;
     break;
   case Kind::Call:
     Into[V.Name.starts_with('f') ? Guard : Call] += Times;
@@ -108,9 +110,19 @@ Tally tallyOf(const Code &In, const Allocation &Made, const Lowered &All) {
     for (const Value &Each :
          llvm::concat<const Value>(Moved.Before, Moved.After))
       count(Each, Moved.Count / TypicalTrips, Work);
+  std::map<Id<Stmt>, double> Trips;
   for (Id<Expr> Node : All.Converted)
-    if (const Expr &E = P.Exprs[Node]; E.Computed != Format::None)
-      Work[floatKindOf(P, E)] += Made.factOf(Node).Count;
+    if (double Times = Made.factOf(Node).Count;
+        Times > 0 && P.Exprs[Node].Computed != Format::None) {
+      Work[floatKindOf(P, P.Exprs[Node])] += Times;
+      double &Most = Trips[In.loopAround(In.topOf(Node))];
+      Most = std::max(Most, Times);
+    }
+  for (auto [Loop, Times] : Trips) {
+    Delay Each = delayOf(In, Loop);
+    Work.Waits.InFloat += Times * Each.InFloat;
+    Work.Waits.InFixed += Times * Each.InFixed;
+  }
   return Work;
 }
 
@@ -122,9 +134,9 @@ double costOf(Counted Each, const Target *Machine) {
   static constexpr Costs Wide =   { 60,  70, 120, 1500,   1,  1,  2, 45,  55, 2, 16, 40,   2,  70};
   static constexpr Costs Narrow = { 68, 120, 377, 2500,   1, 18, 20, 300, 300, 4, 22, 50,  3, 110};
   // clang-format on
-  return (!Machine || Machine->HasFpu ? Fpu
-          : Machine->HasWideMultiply  ? Wide
-                                      : Narrow)[size_t(Each)];
+  return (hasFpu(Machine)            ? Fpu
+          : Machine->HasWideMultiply ? Wide
+                                     : Narrow)[size_t(Each)];
 }
 
 double costBefore(const Tally &Work, const Target *Machine) {
@@ -152,12 +164,16 @@ std::vector<double> featuresOf(const Tally &Work, const Target *Machine) {
   double Floats = std::accumulate(Work.Counts.begin(),
                                   Work.Counts.begin() + size_t(Counted::Simple),
                                   1 + Work.Counts.back());
-  std::vector<double> Features = {double(!Machine || Machine->HasFpu),
-                                  double(!Machine || Machine->HasWideMultiply),
-                                  (1 + costBefore(Work, Machine)) /
-                                      (1 + costAfter(Work, Machine))};
+  double Before = 1 + costBefore(Work, Machine),
+         After = 1 + costAfter(Work, Machine);
+  Delay Waits = hasFpu(Machine) ? Work.Waits : Delay();
+  std::vector<double> Features = {
+      double(hasFpu(Machine)), double(!Machine || Machine->HasWideMultiply),
+      Before / After,
+      std::max(Before, Waits.InFloat) / std::max(After, Waits.InFixed)};
   for (double Times : Work.Counts)
     Features.push_back(Times / Floats);
+
   return Features;
 }
 
@@ -174,7 +190,8 @@ Speed classify(StringRef Trees, llvm::ArrayRef<double> Features) {
 }
 
 Speed estimate(const Tally &Work, const Target *Machine) {
-  return classOf(featuresOf(Work, Machine)[2]);
+  return classify(shippedText("fixed/estimator.txt"),
+                  featuresOf(Work, Machine));
 }
 
 } // namespace amp::fixed

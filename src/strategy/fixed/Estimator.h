@@ -2,6 +2,7 @@
 // guess only prunes: the trial decides.
 #pragma once
 
+#include "Chains.h"
 #include "Lower.h"
 
 #include <array>
@@ -31,6 +32,7 @@ enum class Counted : uint8_t {
 /// How often the runs would do each.
 struct Tally {
   std::array<double, size_t(Counted::OtherFloat) + 1> Counts = {};
+  Delay Waits;
   /// Shifts between formats, as they stand in the text.
   unsigned Casts = 0;
 
@@ -51,14 +53,15 @@ enum class Speed : uint8_t { Slower, Same, Faster };
 Speed classOf(double SpeedUp);
 const char *nameOf(Speed Class);
 
-/// What the trees look at: the machine, and counts by the float operation.
+/// What the trees look at: the machine, the table's speed-up without and with
+/// the waits, and counts by the float operation.
 std::vector<double> featuresOf(const Tally &Work, const Target *Machine);
 
 /// Evaluates boosted trees as XGBoost dumps them in text, one for each class
 /// in turn.
 Speed classify(llvm::StringRef Trees, llvm::ArrayRef<double> Features);
 
-/// By the cost table: no trees that were trained so far beat it.
+/// By the shipped trees, which tests/bench/fixed-estimator.sh trains.
 Speed estimate(const Tally &Work, const Target *Machine);
 
 } // namespace amp::fixed

@@ -21,8 +21,8 @@ Value Lowering::leaf(Kind Is, Id<Expr> Node) {
   Leaf.Held = In.Tied.OfExpr[Node];
   Leaf.Frac = Leaf.OwnFrac = Q.Frac;
   Leaf.Most = std::ldexp(1, Q.Bits) - 1;
-  if (Leaf.Seen == 0)
-    Leaf.Seen = Leaf.bound() / 4;
+  Leaf.expect(Known, Leaf.bound() / 4);
+  Leaf.MayBeZero = Known.MayBeZero;
   Result.Converted.insert(Node);
   visitOperands(Node);
   return Leaf;
@@ -32,9 +32,34 @@ Value Lowering::entered(Value Leaf, Want Wanted) {
   if (Leaf.Seen == 0)
     Leaf.Seen = Wanted.IsExact ? std::ldexp(1, 28 - Wanted.Frac) : 1;
   int Finest = fracFor(Leaf.Seen) + (Wanted.IsExact ? 1 : -2);
-  Leaf.Frac = Leaf.OwnFrac = std::clamp(std::min(Wanted.Frac, Finest), -90, 90);
+  Leaf.Frac = Leaf.OwnFrac =
+      std::clamp(std::min(Wanted.Frac, Finest), -MostFrac, MostFrac);
   Leaf.Most = INT32_MAX;
   return fitted(std::move(Leaf), Wanted.IsExact ? 30 : 28);
+}
+
+Value Lowering::integerOf(Id<Expr> Node) {
+  constexpr int Headroom = 3, LeastBits = 8;
+  const Type &Ty = P.Exprs[Node].Ty;
+  Value Leaf = leaf(Kind::Integer, Node);
+  Leaf.IsWide = Ty.IsSigned && Ty.Bits > 32;
+  Leaf.Most = std::ldexp(1, Ty.Bits - Ty.IsSigned) - !Ty.IsSigned;
+  if (Ty.Bits > 64)
+    Result.Faults[Node] = "it is given an integer of more than 64 bits";
+  // One that was always 0 must not leave its neighbours without a fraction.
+  Id<Expr> User = In.Links.Parent[Node];
+  while (User && P.Exprs[User].Kind == ExprKind::Cast)
+    User = In.Links.Parent[User];
+  if (Leaf.Seen == 0)
+    Leaf.Seen = User && (isComputed(User) ||
+                         P.Exprs[User].Kind == ExprKind::Conditional)
+                    ? 1
+                    : std::min(Leaf.Most, 0x1p30);
+  int Bits = std::max(exponentOf(Leaf.Seen) + Headroom, LeastBits);
+  // A short type that it nearly fills needs no guard.
+  return fitted(std::move(Leaf), Ty.Bits <= 16 && Bits + Headroom >= Ty.Bits
+                                     ? 30
+                                     : std::min(Bits, 30));
 }
 
 double Lowering::seenOf(Id<Expr> Node) const {
@@ -63,17 +88,8 @@ Value Lowering::valueOf(Id<Expr> Node, Want Wanted) {
     Result.Converted.insert(Node);
     return valueOf(E.Operands[0], Wanted);
   }
-  if (E.Ty.Kind == TypeKind::Integer) {
-    Value Leaf = leaf(Kind::Integer, Node);
-    Leaf.IsWide = E.Ty.IsSigned && E.Ty.Bits > 32;
-    Leaf.Most = std::ldexp(1, E.Ty.Bits - E.Ty.IsSigned) - !E.Ty.IsSigned;
-    int Bits = E.Ty.Bits <= 16 || Leaf.Seen == 0
-                   ? 30
-                   : std::clamp(exponentOf(Leaf.Seen) + 3, 8, 30);
-    Leaf = fitted(std::move(Leaf), Bits);
-    Leaf.Seen = Leaf.Seen > 0 ? Leaf.Seen : Leaf.Most;
-    return Leaf;
-  }
+  if (E.Ty.Kind == TypeKind::Integer)
+    return integerOf(Node);
   if (!isFixed(Node)) {
     Value Leaf = leaf(Kind::Enter, Node);
     Leaf.Seen = seenOf(Node);
@@ -252,7 +268,7 @@ Value Lowering::comparisonOf(Id<Expr> Node) {
 }
 
 Value Lowering::left(Value V, Id<Expr> Node) {
-  if (std::abs(V.Frac) > 90)
+  if (std::abs(V.Frac) > MostFrac)
     Result.Faults[Node] = "its values are too large or too small";
   if (IsInRegion)
     V = over(Kind::Clear, std::move(V));
@@ -261,18 +277,28 @@ Value Lowering::left(Value V, Id<Expr> Node) {
   return V;
 }
 
+Value Lowering::updatedInFloat(Id<Expr> Node, Value Place) {
+  const Expr &E = P.Exprs[Node];
+  Want Wanted{Place.Frac, true};
+  Value New{.Is = Kind::Enter, .Source = Node};
+  New.Parts.push_back(left(std::move(Place), E.Operands[0]));
+  llvm::SaveAndRestore<const LoopShape *> Outside(Loop, nullptr);
+  if (E.Operands.size() > 1)
+    visit(E.Operands[1]);
+  return entered(std::move(New), Wanted);
+}
+
 Value Lowering::storeOf(Id<Expr> Node) {
   const Expr &E = P.Exprs[Node];
   const QFormat &Q = *formatOf(E.Operands[0]);
   Result.Converted.insert(Node);
   Value Place = leaf(Kind::Read, E.Operands[0]);
   Id<Expr> Computed = E.Op == Operator::None ? E.Operands[1] : Node;
-  if (E.Op != Operator::None &&
-      !llvm::all_of(P.Exprs[E.Operands[0]].Operands,
-                    [&](Id<Expr> Part) { return In.Effect.of(Part).isPure(); }))
+  if (E.Op != Operator::None && !isRepeatable(E.Operands[0]))
     Result.Faults[Node] = "its place would be evaluated twice";
-  Value Given = stored(Computed == Node ? operationOf(Node, {Q.Frac, true})
-                                        : valueOf(Computed, {Q.Frac, true}),
+  Value Given = stored(updatesInFloat(Node) ? updatedInFloat(Node, Place)
+                       : Computed == Node   ? operationOf(Node, {Q.Frac, true})
+                                            : valueOf(Computed, {Q.Frac, true}),
                        Q, Made.factOf(Computed).Significant == AllBits);
   Value Store = over(Kind::Store, std::move(Place), std::move(Given));
   Store.Source = Node;

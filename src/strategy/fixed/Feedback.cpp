@@ -5,12 +5,19 @@ namespace {
 
 /// Keeps the loop short on a large program.
 constexpr size_t MostMerges = 400;
-/// A merge that spares less than this share is not worth its bits.
+/// Up to the trusted q, a merge must spare this share to be worth its bits.
 constexpr double LeastGain = 0.002;
+/// Beyond the trusted q, products give up bits too, a few at a time.
+constexpr int DroppedAtOnce = 3, MostDropped = 9;
 /// A wider range spares a guard, but makes all that follows coarser.
 constexpr int MostWidening = 3;
 
 using Some = std::set<Id<Group>>;
+
+void coarsen(QFormat &Q, int Bits) {
+  Q.Frac -= Bits;
+  Q.Bits -= Bits;
+}
 
 Some groupsIn(const Value &Whole) {
   Some Found;
@@ -40,22 +47,37 @@ std::optional<int> qForLeastError(llvm::function_ref<bool(int)> IsAccurate,
 }
 
 Feedback::Feedback(const Code &In, Allocation Start, const Target *Machine)
-    : In(In), Made(std::move(Start)), Finest(Made.Stored),
-      Tops(topsOf(In, Made)), Machine(Machine) {
-  Lowered All = lowerWith(Finest);
-  Points.push_back({Finest, tallyOf(In, Made, All)});
-  Merges = mergesOf(Finest, All);
+    : In(In), Finest(std::move(Start)), Made(Finest), Tops(topsOf(In, Made)),
+      Machine(Machine) {
+  Points.push_back(startFrom(Finest.Stored, 0));
 }
 
-Lowered Feedback::lowerWith(const Formats &Stored) {
+void Feedback::setTo(const Formats &Stored, int Dropped) {
   Made.Stored = Stored;
+  for (auto [Own, First] : llvm::zip(Made.Facts, Finest.Facts)) {
+    int Bits = First.second.Significant;
+    Own.second.Significant =
+        std::min(Bits, std::max(Bits - Dropped, FewestBits));
+  }
+}
+
+Lowered Feedback::lowerWith(const Formats &Stored, int Dropped) {
+  setTo(Stored, Dropped);
   return lower(In, Made, Tops);
+}
+
+/// What was tried before may pay from here.
+Feedback::Point Feedback::startFrom(const Formats &Stored, int Dropped) {
+  Lowered All = lowerWith(Stored, Dropped);
+  Merges = mergesOf(Stored, All);
+  Tried.clear();
+  return {Stored, Dropped, tallyOf(In, Made, All)};
 }
 
 int Feedback::distanceOf(const Formats &Stored) const {
   int Distance = 0;
   for (auto [Each, Q] : Stored) {
-    const QFormat &First = Finest.at(Each);
+    const QFormat &First = Finest.Stored.at(Each);
     int Widening = (Q.Bits - Q.Frac) - (First.Bits - First.Frac);
     Distance = std::max({Distance, First.Frac - Q.Frac, Widening,
                          Widening > MostWidening || Q.Bits < 2 ? INT_MAX : 0});
@@ -71,10 +93,8 @@ std::vector<Feedback::Formats> Feedback::mergesOf(const Formats &Stored,
   auto Consider = [&](const Value &Root, double Count) {
     auto Give = [&](const Some &Givers, int Bits) {
       Formats Next = Stored;
-      for (Id<Group> Each : Givers) {
-        Next[Each].Frac -= Bits;
-        Next[Each].Bits -= Bits;
-      }
+      for (Id<Group> Each : Givers)
+        coarsen(Next[Each], Bits);
       Ranked.emplace(Count, std::move(Next));
     };
     auto Share = [&](const Some &Givers, int Bits) {
@@ -85,6 +105,14 @@ std::vector<Feedback::Formats> Feedback::mergesOf(const Formats &Stored,
           Give({Each}, Bits);
     };
     Some Everyone = groupsIn(Root);
+    // The paper's merge: all take the format with the most integer bits.
+    int Coarsest = INT_MAX;
+    for (Id<Group> Each : Everyone)
+      Coarsest = std::min(Coarsest, Stored.at(Each).Frac);
+    Formats Alike = Stored;
+    for (Id<Group> Each : Everyone)
+      coarsen(Alike[Each], Alike[Each].Frac - Coarsest);
+    Ranked.emplace(Count, std::move(Alike));
     forEachPart(Root, [&](const Value &V) {
       if (V.Is == Kind::Shift && !V.IsWide) {
         Some Own = groupsIn(V), Others;
@@ -119,39 +147,51 @@ std::vector<Feedback::Formats> Feedback::mergesOf(const Formats &Stored,
   return {Found.begin(), Found.end()};
 }
 
-const Feedback::Point &Feedback::pointAt(int Q) {
-  while (int(Points.size()) <= Q) {
+bool Feedback::pays(const Tally &New, const Tally &Old, int Q) const {
+  double Share = costAfter(New, Machine) / costAfter(Old, Machine);
+  return Share < 1 - LeastGain ||
+         (Q > TrustedQ && Share <= 1 && New.Casts < Old.Casts);
+}
+
+const Feedback::Point &Feedback::pointAt(int Wanted) {
+  for (int Q = Points.size(); Q <= Wanted; ++Q) {
     Point Best = Points.back();
-    for (size_t Next = 0; Next < Merges.size() && Tried.size() < MostMerges;) {
+    // In coarse formats, products would take shifts to keep their bits.
+    if (int Beyond = Q - TrustedQ - 1;
+        Beyond >= 0 && Beyond <= MostDropped && Beyond % DroppedAtOnce == 0)
+      Best = startFrom(Best.Stored, Beyond);
+    size_t Most = Q > TrustedQ ? MostMerges / 4 : MostMerges;
+    for (size_t Next = 0; Next < Merges.size() && Tried.size() < Most;) {
       const Formats &Merged = Merges[Next++];
-      if (distanceOf(Merged) > int(Points.size()) ||
-          !Tried.insert(Merged).second)
+      if (distanceOf(Merged) > Q || !Tried.insert(Merged).second)
         continue;
-      Lowered All = lowerWith(Merged);
+      Lowered All = lowerWith(Merged, Best.Dropped);
       Tally Work = tallyOf(In, Made, All);
-      if (!All.Faults.empty() ||
-          costAfter(Work, Machine) >=
-              (1 - LeastGain) * costAfter(Best.Work, Machine))
+      if (!All.Faults.empty() || !pays(Work, Best.Work, Q))
         continue;
-      Best = {Merged, Work};
+      Best = {Merged, Best.Dropped, Work};
       Merges = mergesOf(Best.Stored, All);
       Next = 0;
     }
+    if (const Point &Last = Points.back();
+        Best.Dropped != Last.Dropped && !pays(Best.Work, Last.Work, Q))
+      Best = startFrom(Last.Stored, Last.Dropped);
     Points.push_back(std::move(Best));
   }
-  return Points[Q];
+  return Points[Wanted];
 }
 
 Allocation Feedback::allocationAt(int Q) {
-  Made.Stored = Formats(pointAt(Q).Stored);
+  const Point &At = pointAt(Q);
+  setTo(At.Stored, At.Dropped);
   return Made;
 }
 
 ErrorBound Feedback::boundAt(int Q) {
-  const Formats &Stored = pointAt(Q).Stored;
-  auto [Known, IsNew] = Bounds.try_emplace(Stored);
+  const Point &At = pointAt(Q);
+  auto [Known, IsNew] = Bounds.try_emplace({At.Stored, At.Dropped});
   if (IsNew)
-    Known->second = boundError(In, Made, lowerWith(Stored));
+    Known->second = boundError(In, Made, lowerWith(At.Stored, At.Dropped));
   return Known->second;
 }
 

@@ -1,9 +1,27 @@
 // Moves invariants and running sums out of the innermost loops.
 #include "Lowering.h"
+#include "amp/analysis/Ranges.h"
 
 #include <cmath>
 
 namespace amp::fixed {
+
+namespace {
+
+bool isAlike(const Program &P, const Value &A, const Value &B) {
+  auto Key = [](const Value &V) {
+    return std::tie(V.Is, V.Frac, V.OwnFrac, V.Most, V.Amount, V.Number, V.Name,
+                    V.IsNegated, V.IsNamed, V.Rounds);
+  };
+  return Key(A) == Key(B) &&
+         (A.Source == B.Source || (A.Source && B.Source && !A.IsNamed &&
+                                   isSameValue(P, A.Source, B.Source))) &&
+         std::ranges::equal(
+             A.Parts, B.Parts,
+             [&](const Value &X, const Value &Y) { return isAlike(P, X, Y); });
+}
+
+} // namespace
 
 Value Lowering::temporaryFor(const Value &Held, const char *Stem) {
   Value Named{Kind::Temporary, Held.Frac, Held.Frac,
@@ -24,7 +42,7 @@ Value Lowering::temporaryFor(const Value &Held, const char *Stem) {
 std::optional<Value> Lowering::runningSumOf(Id<Expr> Node) {
   const Expr &E = P.Exprs[Node];
   if (!Loop || !Loop->Steps.contains(Node) || E.Operands.size() < 2 ||
-      !(isSum(E.Op) || E.Op == Operator::None))
+      !(isSum(E.Op) || E.Op == Operator::None) || updatesInFloat(Node))
     return std::nullopt;
   Id<Expr> Place = E.Operands[0];
   std::vector<Addend> Addends;
@@ -95,11 +113,16 @@ void Lowering::hoistFrom(Value &V) {
     return;
   }
   bool IsNegated = std::exchange(V.IsNegated, false);
-  Value Named = temporaryFor(V, "amp_invariant");
-  Named.MayBeZero = V.MayBeZero;
-  Result.Loops[Loop->Whole].Before.push_back(
-      over(Kind::Store, Named, std::move(V)));
-  V = std::move(Named);
+  std::vector<Value> &Before = Result.Loops[Loop->Whole].Before;
+  auto Known = llvm::find_if(Before, [&](const Value &Store) {
+    return isAlike(P, Store.Parts[1], V);
+  });
+  if (Known == Before.end()) {
+    Value Named = temporaryFor(V, "amp_invariant");
+    Named.MayBeZero = V.MayBeZero;
+    Known = Before.insert(Known, over(Kind::Store, Named, V));
+  }
+  V = Known->Parts[0];
   V.IsNegated = IsNegated;
 }
 

@@ -16,10 +16,14 @@ bool Lowering::isFixed(Id<Expr> Node) const {
     return false;
   if (E.Kind == ExprKind::Assign)
     return formatOf(E.Operands[0]);
+  // The arms of a choice share a format, which may be too coarse for one of
+  // them. Only a trial or a region's bound would show that.
+  if (E.Kind == ExprKind::Conditional && passesOn(E))
+    return llvm::any_of(llvm::drop_begin(E.Operands), [&](Id<Expr> Arm) {
+      return isFixed(Arm) && (IsInRegion || seenOf(Arm) > 0);
+    });
   if (passesOn(E))
-    return llvm::any_of(
-        llvm::drop_begin(E.Operands, E.Kind == ExprKind::Conditional),
-        [&](Id<Expr> Operand) { return isFixed(Operand); });
+    return isFixed(E.Operands[0]);
   return (!E.IsPlace || E.IsWritten) && E.Op != Operator::Comma &&
          (isComputed(Node) || formatOf(Node));
 }
@@ -42,16 +46,29 @@ bool Lowering::isUsed(Id<Expr> Node) const {
                     (P.Exprs[Parent].Operands[1] == Node && isUsed(Parent)));
 }
 
+bool Lowering::isRepeatable(Id<Expr> Place) const {
+  const Expr &E = P.Exprs[Place];
+  return (E.Kind != ExprKind::Call || P.roleOf(E) == Role::Container) &&
+         llvm::all_of(E.Operands, [&](Id<Expr> Part) {
+           return In.Effect.of(Part).isPure();
+         });
+}
+
 /// Whether its digits stand right there, so that no other build changes it.
 bool Lowering::isSpelledOut(Id<Expr> Constant) const {
   const Expr &E = P.Exprs[Constant];
   if (E.Kind != ExprKind::Literal)
     return E.Kind != ExprKind::SizeOf &&
-           llvm::all_of(E.Operands,
-                        [&](Id<Expr> Part) { return isSpelledOut(Part); });
+           llvm::all_of(E.Operands, [&](Id<Expr> Part) {
+             const Span &Inner = P.Exprs[Part].Whole;
+             return (!Inner || !E.Whole || E.Whole.contains(Inner)) &&
+                    isSpelledOut(Part);
+           });
+  if (!E.Whole)
+    return E.Constant == 0;
   llvm::StringRef Text = P.textOf(E.Whole);
   Text = Text.substr(Text.rfind('(') + 1).ltrim(" .");
-  return !E.Whole || Text.starts_with("M_") ||
+  return Text.starts_with("M_") ||
          (!Text.empty() && llvm::isDigit(Text.front()));
 }
 
@@ -125,7 +142,7 @@ void Lowering::visit(Id<Expr> Node) {
             Top.Kind == ExprKind::Bind &&
             (!Top.Owner || Top.Ty.IsConst ||
              P.Decls[Top.Referenced].Kind == DeclKind::Global))
-          Given.IsNamed = false;
+          Given.IsInitialiser = true;
         Value &Root = Result.Roots[Operand] =
             over(Kind::Give, std::move(Given));
         Root.Held = In.Tied.OfExpr[Node];

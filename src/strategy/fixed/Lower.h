@@ -16,6 +16,9 @@ struct LoopCode {
   double Count = 0;
 };
 
+/// Tiles take the high word of each product, which has about this many.
+constexpr int MostBitsOfTiles = 20;
+
 constexpr std::string_view TileElement = "amp_tile[amp_row][amp_column]";
 
 /// A matrix product, to be worked out in squares.

@@ -47,9 +47,16 @@ private:
     Known.Significant = Known.Significant ? Known.Significant : AllBits;
     return Known;
   }
+  /// Without a profile, we cannot choose a format for the operation of `x +=
+  /// y`.
+  bool updatesInFloat(Id<Expr> Store) const {
+    return P.Exprs[Store].Op != Operator::None && !isComputed(Store) &&
+           !IsInRegion;
+  }
   bool isFixed(Id<Expr> Node) const;
   bool isCompared(Id<Expr> Node) const;
   bool isUsed(Id<Expr> Node) const;
+  bool isRepeatable(Id<Expr> Place) const;
   bool isSpelledOut(Id<Expr> Constant) const;
 
   void visit(Id<Expr> Node);
@@ -58,6 +65,7 @@ private:
 
   Value leaf(Kind Is, Id<Expr> Node);
   Value entered(Value Leaf, Want Wanted);
+  Value integerOf(Id<Expr> Node);
   Value valueOf(Id<Expr> Node, Want Wanted);
   Value wordOf(Id<Expr> Node, Want Wanted = {}) {
     return narrowed(valueOf(Node, Wanted), Wanted, demandOn(Node));
@@ -72,6 +80,7 @@ private:
   Value choiceOf(Id<Expr> Node, Want Wanted);
   Value comparisonOf(Id<Expr> Node);
   Value left(Value V, Id<Expr> Node);
+  Value updatedInFloat(Id<Expr> Node, Value Place);
   Value storeOf(Id<Expr> Node);
   std::optional<Value> runningSumOf(Id<Expr> Node);
   Value temporaryFor(const Value &Held, const char *Stem);

@@ -6,12 +6,19 @@ using llvm::StringRef;
 namespace amp::fixed {
 namespace {
 
+/// It leaves room for headroom and products within the exponents that we
+/// handle.
+bool isHeld(double Size) {
+  return Size == 0 || std::abs(std::log2(Size)) < MostExponent - 8;
+}
+
 Program withoutOtherBuilds(Program P) {
   P.Inactive.clear();
   return P;
 }
 
 /// Of `// amp: range(-1, 1)` on the line of a declaration, or alone above it.
+/// Infinite if it cannot be read.
 std::optional<double> annotationAt(const Program &P, const Span &Where) {
   auto [Before, After] =
       std::pair(StringRef(P.Files[Where.File].Text).take_front(Where.Begin),
@@ -21,13 +28,14 @@ std::optional<double> annotationAt(const Program &P, const Span &Where) {
   Above = Above.substr(Above.rfind('\n') + 1).ltrim();
   if (!Above.starts_with("//") && !Above.starts_with("/*"))
     Above = "";
-  for (StringRef Line : {After.split('\n').first, Above}) {
-    auto [Low, High] =
-        Line.split("amp: range(").second.split(')').first.split(',');
-    if (double A = 0, B = 0; llvm::to_float(Low.trim(), A) &&
-                             llvm::to_float(High.trim(), B) && A < B)
-      return std::max(-A, B);
-  }
+  for (StringRef Line : {After.split('\n').first, Above})
+    if (StringRef Said = Line.split("amp: range").second; !Said.empty()) {
+      auto [Low, High] = Said.ltrim(" (").split(')').first.split(',');
+      double A = 0, B = 0;
+      bool IsRead = llvm::to_float(Low.trim(" f"), A) &&
+                    llvm::to_float(High.trim(" f"), B) && A < B;
+      return IsRead ? std::max(-A, B) : INFINITY;
+    }
   return std::nullopt;
 }
 
@@ -51,7 +59,7 @@ void Magnitudes::readAnnotations() {
       if (std::optional<double> Size = annotationAt(P, P.Decls[Each].Where))
         Annotated[Of] = std::max(Annotated[Of], *Size);
   for (auto [Each, Size] : Annotated)
-    if (double Seen = seenOf(Each); Seen > 0 && Size > Seen)
+    if (double Seen = seenOf(Each); Seen > 0 && Size > Seen && isHeld(Size))
       Most = std::max(Most, Growths[Each] = Size / Seen);
   for (int Round = 0; Round < Rounds && Most > 1; ++Round)
     for (Id<Group> Each : In.Tied.All.ids())
@@ -131,8 +139,7 @@ bool Magnitudes::isTame(Id<Expr> Node) const {
     return isTame(E.Operands[0]);
   if (E.Ty.Bits > 16 && !E.Constant && !siteOf(Node))
     return false;
-  double Seen = seenOf(Node);
-  return Seen == 0 || std::abs(std::log2(Seen)) < MostExponent - 8;
+  return isHeld(seenOf(Node));
 }
 
 Fact Magnitudes::factOf(Id<Expr> Node) const {
@@ -149,6 +156,8 @@ Fact Magnitudes::factOf(Id<Expr> Node) const {
       Bound <= 256 * Most)
     Most = std::max(Most, Bound / 4);
   if (Most > 0) {
+    Seen.Largest = Most;
+    Seen.Smallest = Site->MinMagnitude;
     Seen.Most = std::ldexp(1, exponentOf(Most));
     Seen.Least = std::ldexp(1, std::clamp(std::ilogb(Site->MinMagnitude),
                                           -MostExponent, MostExponent));
@@ -160,10 +169,14 @@ Fact Magnitudes::factOf(Id<Expr> Node) const {
 
 Expected<double> Magnitudes::limitOf(Id<Group> Each, double Headroom) const {
   const Group &G = In.Tied.All[Each];
-  if (auto Said = Annotated.find(Each); Said != Annotated.end())
+  if (auto Said = Annotated.find(Each); Said != Annotated.end()) {
+    if (!isHeld(Said->second))
+      return fail("its annotation is not `range(LOW, HIGH)` with two rising "
+                  "numbers within 2^32");
     return Said->second;
+  }
   double Seen = seenOf(Each), Computed = 0, Bound = 0;
-  if (Seen > 0 && !(std::abs(std::log2(Seen)) < MostExponent - 8))
+  if (!isHeld(Seen))
     return fail("its values are not finite, or too far from 1");
   bool IsConstant = true;
   for (auto [Node, Given] : G.Stores)

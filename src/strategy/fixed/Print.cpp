@@ -1,4 +1,4 @@
-#include "Bounds.h"
+
 #include "Writer.h"
 
 #include <cmath>
@@ -66,7 +66,8 @@ Text Writer::constantOf(const Value &V) {
     IsOutOfReach |= V.IsNamed;
   Text Scaled = call("AMP_Q", Written, V.OwnFrac);
   return V.IsNamed && bitsOf(V.Most) <= 30
-             ? guard("amp_fit", Scaled, bitsOf(V.Most))
+             ? guard(V.IsInitialiser ? "amp_fit_constant" : "amp_fit", Scaled,
+                     bitsOf(V.Most))
              : Scaled;
 }
 
@@ -106,6 +107,23 @@ Text Writer::callOf(const Value &V) {
   return call(Function, textOf(X), V.Name == "sqrt" ? V.Amount : X.Frac);
 }
 
+Text Writer::entryOf(const Value &V) {
+  Format From = V.Source ? P.Exprs[V.Source].Ty.Real : In.Tied.All[V.Held].Real;
+  Text Given = Text() << V.Name;
+  if (!V.Parts.empty()) {
+    const Expr &Update = P.Exprs[V.Source];
+    From = Update.Computed;
+    Given << textOf(V.Parts[0]) << symbolOf(Update.Op)
+          << (Update.Operands.size() > 1
+                  ? within(Prefix, quoted(Update.Operands[1]))
+                  : Text() << 1);
+  } else if (V.Source) {
+    Given = quoted(V.Source);
+  }
+  return call(From == Format::Float ? "amp_from_float" : "amp_from_double",
+              Given, V.OwnFrac);
+}
+
 Text Writer::givenTo(Id<Group> Held, const Value &V) {
   auto Q = Made.Stored.find(Held);
   bool IsHalf = Q != Made.Stored.end() && Q->second.Word == 16 &&
@@ -123,6 +141,12 @@ Text Writer::storeOf(const Value &V) {
   if (Place.Is != Kind::Temporary || Addends[0].first->Held != Place.Held)
     return Whole << " = " << givenTo(Place.Held, V.Parts[1]);
   bool Subtracts = Addends[1].second;
+  if (const Value &Step = *Addends[1].first;
+      Addends.size() == 2 && Step.Is == Kind::WideProduct)
+    return Whole << " = "
+                 << call(Subtracts ? "amp_sub_mul64" : "amp_add_mul64",
+                         Place.Name, textOf(Step.Parts[0]),
+                         textOf(Step.Parts[1]));
   for (auto &[Part, IsNegated] : Addends)
     IsNegated ^= Subtracts;
   return Whole << (Subtracts ? " -= " : " += ")
@@ -172,12 +196,8 @@ Text Writer::textOf(const Value &V) {
                ? call("amp_from_unsigned", quoted(V.Source))
                : quoted(V.Source);
   }
-  case Kind::Enter: {
-    Format From =
-        V.Source ? P.Exprs[V.Source].Ty.Real : In.Tied.All[V.Held].Real;
-    return call(From == Format::Float ? "amp_from_float" : "amp_from_double",
-                V.Source ? quoted(V.Source) : Text() << V.Name, V.OwnFrac);
-  }
+  case Kind::Enter:
+    return entryOf(V);
   case Kind::Native:
     return quoted(V.Source);
   case Kind::Shift: {
@@ -203,7 +223,9 @@ Text Writer::textOf(const Value &V) {
   case Kind::WideProduct:
     return call("amp_mul64", Part(0), Part(1));
   case Kind::Quotient:
-    return call("amp_qdiv", Part(0), Part(1), V.Amount);
+    return V.Number > 0 ? call("amp_qdiv_near", Part(0), Part(1), V.Amount,
+                               int(V.Number))
+                        : call("amp_qdiv", Part(0), Part(1), V.Amount);
   case Kind::Call:
     return callOf(V);
   case Kind::Select:
@@ -305,40 +327,8 @@ Printed Writer::run() {
   return std::move(Result);
 }
 
-/// Leaves all that an expression touches in float.
-static void drop(const Code &In, Allocation &Made, Id<Expr> Top, const Pin &Why,
-                 std::map<Id<Group>, Pin> &Dropped) {
-  walk(In.P, Top, [&](Id<Expr> Node) {
-    if (Made.Stored.erase(In.Tied.OfExpr[Node]))
-      Dropped[In.Tied.OfExpr[Node]] = Why;
-    if (auto Known = Made.Facts.find(Node); Known != Made.Facts.end())
-      Known->second.Significant = 0;
-    return true;
-  });
-}
-
-std::pair<Lowered, Printed> settle(const Code &In, Allocation &Made,
-                                   std::map<Id<Group>, Pin> &Dropped) {
-  for (Id<Group> Each : In.Tied.All.ids())
-    if (std::optional<Pin> Why = In.pinOf(Each); Why && Made.Stored.erase(Each))
-      Dropped[Each] = *Why;
-  for (;;) {
-    Lowered All = lower(In, Made, topsOf(In, Made));
-    std::map<Id<Function>, Pin> Refused = guardRegions(In, Made, All);
-    Printed Texts = Writer(In, Made, All).run();
-    if (All.Faults.empty() && Refused.empty())
-      return {std::move(All), std::move(Texts)};
-    for (const auto &[Node, Reason] : All.Faults)
-      drop(In, Made, In.topOf(Node), {Reason, In.P.Exprs[Node].At}, Dropped);
-    for (const auto &[Owner, Why] : Refused) {
-      for (Id<Expr> Node : In.Links.Nodes[Owner])
-        drop(In, Made, Node, Why, Dropped);
-      std::erase_if(Made.Loops, [&, Owner = Owner](const auto &Loop) {
-        return In.Effect.ownerOf(Loop.first) == Owner;
-      });
-      Made.Regions.erase(Owner);
-    }
-  }
+Printed print(const Code &In, const Allocation &Made, Lowered &All) {
+  return Writer(In, Made, All).run();
 }
 
 } // namespace amp::fixed

@@ -16,9 +16,7 @@ struct Printed {
   std::set<Span> Guards;
 };
 
-/// Prints an allocation's code. Whatever has no sound text first goes back to
-/// float, with all that its expression touches; `Dropped` gets the reasons.
-std::pair<Lowered, Printed> settle(const Code &In, Allocation &Made,
-                                   std::map<Id<Group>, Pin> &Dropped);
+/// What has no sound text is added to the faults.
+Printed print(const Code &In, const Allocation &Made, Lowered &All);
 
 } // namespace amp::fixed

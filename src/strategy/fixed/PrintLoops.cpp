@@ -2,14 +2,40 @@
 
 namespace amp::fixed {
 
+namespace {
+
+const char *nameOfCounter(const Type &Ty) {
+  return Ty.Bits > 32  ? Ty.IsSigned ? "int64_t" : "uint64_t"
+         : Ty.IsSigned ? "int"
+                       : "unsigned";
+}
+
+} // namespace
+
+/// As the counter takes it: `-r` may be unsigned, where the counter is not.
+Text Writer::startOf(const LoopShape &Loop) {
+  const Type &Counter = P.Decls[Loop.Counter].Ty;
+  const Expr &Start = P.Exprs[Loop.Start];
+  bool IsKept = Start.Constant
+                    ? *Start.Constant >= 0 && *Start.Constant <= INT32_MAX &&
+                          Start.Ty.IsSigned
+                : Start.Ty.Bits < 32 ? Counter.IsSigned
+                                     : Start.Ty.IsSigned == Counter.IsSigned &&
+                                           Start.Ty.Bits == Counter.Bits;
+  return IsKept ? quoted(Loop.Start)
+                : at(Prefix) << "(" << nameOfCounter(Counter) << ")"
+                             << within(Prefix, quoted(Loop.Start));
+}
+
 /// The test that a loop makes at most so many trips.
 Text Writer::shortness(const LoopShape &Loop, int64_t Trips) {
-  auto [Lower, Upper] = Loop.Step > 0 ? std::pair(Loop.Start, Loop.Limit)
-                                      : std::pair(Loop.Limit, Loop.Start);
-  Text Holds = within(Addition, quoted(Upper));
+  Text Lower = within(Addition, startOf(Loop)),
+       Holds = within(Addition, quoted(Loop.Limit));
+  if (Loop.Step < 0)
+    std::swap(Lower, Holds);
   Holds << (Loop.isInclusive() ? " < " : " <= ");
-  if (P.textOf(P.Exprs[Lower].Whole) != "0")
-    Holds << within(Addition, quoted(Lower)) << " + ";
+  if (P.textOf(P.Exprs[Loop.Step > 0 ? Loop.Start : Loop.Limit].Whole) != "0")
+    Holds << Lower << " + ";
   return Holds << int(Trips);
 }
 
@@ -24,7 +50,7 @@ void Writer::wrapLoop(const LoopShape &Loop, const LoopCode &Moved) {
   std::string Outer = '\n' + std::string(P.indentOf(Loop.Extent));
   std::string Step = HasBlock ? indentStepIn(P, Loop.Extent) : "";
   std::string Line = Outer + Step;
-  Text Start = within(Addition, quoted(Loop.Start));
+  Text Start = within(Addition, startOf(Loop));
   Text Limit = within(Addition, quoted(Loop.Limit));
   Text Runs = Text() << Start << symbolOf(Loop.Test) << Limit;
 
@@ -40,12 +66,10 @@ void Writer::wrapLoop(const LoopShape &Loop, const LoopCode &Moved) {
       Whole << Runs << " ? " << within(Test, textOf(Each.Parts[1])) << " : ";
     Whole << "0;" << Line;
   }
-  if (Moved.IsBounded) {
-
+  if (Moved.IsBounded)
     Whole << call(Region ? "amp_require_or_float" : "amp_require",
                   shortness(Loop, Trips))
           << ";" << Line;
-  }
   if (Unroll > 1)
     Whole << call("AMP_Q_UNROLL", Unroll) << Line;
   Whole << Loop.Extent;
@@ -79,10 +103,7 @@ void Writer::wrapNest(const Tile &Tiled) {
     return Start;
   };
   auto TypeOf = [&](const LoopShape &Loop) {
-    const Type &Ty = P.Decls[Loop.Counter].Ty;
-    return Ty.Bits > 32  ? Ty.IsSigned ? "int64_t" : "uint64_t"
-           : Ty.IsSigned ? "int"
-                         : "unsigned";
+    return nameOfCounter(P.Decls[Loop.Counter].Ty);
   };
   auto Counter = [&](const LoopShape &Loop) {
     const Decl &D = P.Decls[Loop.Counter];
@@ -93,7 +114,7 @@ void Writer::wrapNest(const Tile &Tiled) {
     return P.Decls[Loop->Counter].Name;
   };
   auto StartOf = [&](const LoopShape *Loop) {
-    return within(Factor, quoted(Loop->Start));
+    return within(Factor, startOf(*Loop));
   };
   auto LimitOf = [&](const LoopShape *Loop) {
     return within(Addition, quoted(Loop->Limit));

@@ -1,7 +1,6 @@
 // Each part is offered in its fastest form that promises to keep the tolerance,
 // with its most careful form as the safeguard.
 #include "Feedback.h"
-#include "Print.h"
 #include "Select.h"
 #include "amp/strategy/fixed/Sweep.h"
 #include "amp/trial/Target.h"
@@ -11,21 +10,14 @@
 namespace amp::fixed {
 namespace {
 
-/// Error bounds are often far above the error. Where they prove nothing, the
-/// trial judges these values of q.
-constexpr int TrustedQ = 5, CarefulQ = 3;
-
 /// Products get this many bits beyond those that the tolerance asks for.
 constexpr int SpareBits = 3;
 /// In whole words, fewer would gain little, and a chain of products loses much.
 constexpr int LeastBits = 17;
 
-/// Tiles take the high word of each product, which has about this many.
-constexpr int MostBitsOfTiles = 20;
-
 int bitsFor(double Tolerance) {
-  return std::clamp<double>(std::ceil(-std::log2(Tolerance)) + SpareBits, 8,
-                            AllBits);
+  return std::clamp<double>(std::ceil(-std::log2(Tolerance)) + SpareBits,
+                            FewestBits, AllBits);
 }
 
 /// Half words make a product one instruction where there is no wide one. Their

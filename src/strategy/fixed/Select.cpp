@@ -3,7 +3,7 @@
 #include "Select.h"
 #include "Estimator.h"
 #include "Magnitudes.h"
-#include "Print.h"
+#include "Settle.h"
 
 #include <llvm/ADT/IntEqClasses.h>
 
@@ -223,11 +223,7 @@ std::vector<Part> Selector::split() const {
       Fact Seen = Sizes.factOf(Node);
       Seen.Significant = Whole.factOf(Node).Significant;
       for (Id<Expr> Alike : In.Shared.instancesOf(Node))
-        if (Fact Other = Sizes.factOf(Alike); Other.Most > 0) {
-          Seen.Least =
-              Seen.Most > 0 ? std::min(Seen.Least, Other.Least) : Other.Least;
-          Seen.Most = std::max(Seen.Most, Other.Most);
-        }
+        Seen.widenTo(Sizes.factOf(Alike));
       if (Seen.Most > 0 || Seen.Count > 0 || Seen.Significant)
         Parts[Class].Made.Facts[Node] = Seen;
       if (const Expr &E = P.Exprs[Node]; Seen.Significant || E.isComparison())

@@ -65,8 +65,8 @@ std::optional<Tile> Lowering::tileOf(const LoopShape &Root) {
   };
   Tile Tiled{&Root, ShapeOf(Whole.A.Rows), ShapeOf(Whole.B.Columns),
              ShapeOf(Whole.A.Columns)};
-  // Where the innermost loop is the sum, gcc's spills eat what a tile spares.
-  if (!Tiled.Rows || !Tiled.Columns || !Tiled.Inner || Tiled.Inner->IsPlain ||
+
+  if (!Tiled.Rows || !Tiled.Columns || !Tiled.Inner ||
       !Made.Loops.contains(Tiled.Inner->Whole) || !Whole.A.Bands.empty() ||
       !Whole.B.Bands.empty() || !Whole.C.Bands.empty())
     return std::nullopt;
@@ -100,7 +100,7 @@ std::optional<Tile> Lowering::tileOf(const LoopShape &Root) {
       Whole.B.Of.IsTable || formatOf(A)->Word != 32 || formatOf(B)->Word != 32)
     return std::nullopt;
 
-  Fact Exactly{.Significant = AllBits};
+  Fact OfSums{.Significant = MostBitsOfTiles};
   Want Wanted{formatOf(C)->Frac + 1};
   bool IsKnown = true;
   auto Scaled = [&](Value V, const matmul::Factor &By) {
@@ -108,8 +108,8 @@ std::optional<Tile> Lowering::tileOf(const LoopShape &Root) {
     for (const Sum &Each : By.Times) {
       Id<Expr> Node = spellingOf(P, Result.Roots, *Found, Each, Root, {});
       if ((IsKnown &= Node && IsApart(Node)))
-        V = narrowed(product(std::move(V), wordOf(Node), Wanted, Exactly),
-                     Wanted, Exactly);
+        V = narrowed(product(std::move(V), wordOf(Node), Wanted, OfSums),
+                     Wanted, OfSums);
     }
     V.IsNegated = By.IsNegated;
     return V;
@@ -124,7 +124,7 @@ std::optional<Tile> Lowering::tileOf(const LoopShape &Root) {
     Parts.push_back(Scaled(std::move(Old), *Whole.Beta));
   Tiled.Store =
       over(Kind::Store, std::move(Place),
-           stored(sum(std::move(Parts), {formatOf(C)->Frac, true}, Exactly),
+           stored(sum(std::move(Parts), {formatOf(C)->Frac, true}, OfSums),
                   *formatOf(C)));
   return IsKnown ? std::optional(std::move(Tiled)) : std::nullopt;
 }

@@ -13,6 +13,8 @@ constexpr int Headroom = 2;
 /// A guard within an expression is never tighter than this, since a value that
 /// was all round-off in the profile says nothing about other runs.
 constexpr int TightestGuard = 26;
+/// What `amp_qdiv_near` keeps, less some to spare.
+constexpr int BitsOfReciprocals = 21;
 
 /// How far it can go to the left.
 int roomOf(const Value &V) {
@@ -21,16 +23,10 @@ int roomOf(const Value &V) {
 
 bool isFree(const Value &V) { return V.Is == Kind::Constant || V.IsInvariant; }
 
-void expect(Value &V, const Fact &Known, double Otherwise) {
-  V.Seen = Known.Most > 0 ? Known.Most : Otherwise;
-  V.Least = Known.Least;
-  V.MayBeZero = true;
-}
-
 /// As `expect`, for the result of one float operation.
 void expectResult(Value &V, const Fact &Known, double Otherwise) {
-  expect(V, Known, Otherwise);
-  V.FloatError += std::ldexp(V.Seen, V.Frac - 24);
+  V.expect(Known, Otherwise);
+  V.FloatError += std::ldexp(V.largest(), V.Frac - 24);
 }
 
 Value nearSeen(Value V) {
@@ -165,6 +161,14 @@ Value toBits(Value V, int Bits) {
 
 } // namespace
 
+void Value::expect(const Fact &Known, double Otherwise) {
+  Seen = Known.Most > 0 ? Known.Most : Otherwise;
+  Least = Known.Least;
+  OfSeen = Known.Largest > 0 ? Known.Largest / Seen : 1;
+  OfLeast = Known.Smallest > 0 ? Known.Smallest / Least : 1;
+  MayBeZero = true;
+}
+
 double Value::bound() const { return std::ldexp(Most, -Frac); }
 
 void forEachPart(const Value &Whole,
@@ -181,6 +185,10 @@ int fracFor(double Seen) { return 30 - Headroom - exponentOf(Seen); }
 Value over(Kind Is, std::vector<Value> Parts) {
   const Value &Like = Parts.back();
   Value Made{Is, Like.Frac, Like.Frac, Like.Most, Like.Seen, Like.Least};
+  if (Parts.size() == 1) {
+    Made.OfSeen = Like.OfSeen;
+    Made.OfLeast = Like.OfLeast;
+  }
   Made.IsWide = Like.IsWide;
   Made.MayBeZero = Like.MayBeZero || Parts.size() > 1;
   Made.IsInvariant = llvm::all_of(Parts, isFree) &&
@@ -266,13 +274,16 @@ Value stored(Value V, const QFormat &Into, bool Rounds) {
     return shifted(fitted(std::move(V), Into.Bits - By), Into.Frac);
   V = shifted(std::move(V), Into.Frac);
   V.Rounds |= Rounds && By < 0 && V.IsWide;
+  // Another build may make it as large as its place allows.
+  if (V.Is == Kind::Constant && V.IsNamed)
+    V.Most = std::max(V.Most, std::ldexp(1, Into.Bits) - 1);
   return fitted(std::move(V), Into.Bits);
 }
 
 void align(llvm::MutableArrayRef<Value> Values) {
   int Frac = finestOf(Values);
   for (const Value &Each : Values)
-    while (mostAt(Each, Frac) >= WordEnd)
+    while (mostAt(Each, Frac) >= (Each.IsNamed ? WordEnd / 2 : WordEnd))
       --Frac;
   for (Value &Each : Values)
     Each = shifted(std::move(Each), Frac);
@@ -284,9 +295,11 @@ Value negated(Value V) {
 }
 
 Value sum(std::vector<Value> Parts, Want Wanted, const Fact &Known) {
-  double Seen = 0, Additions = Parts.size() - 1;
-  for (const Value &Each : Parts)
+  double Seen = 0, Largest = 0, Additions = Parts.size() - 1;
+  for (const Value &Each : Parts) {
     Seen += Each.Seen;
+    Largest += Each.largest();
+  }
   gatherWide(Parts);
   int Frac = Parts[0].Frac;
   if (Parts.size() > 1 || !Parts[0].IsWide) {
@@ -297,8 +310,8 @@ Value sum(std::vector<Value> Parts, Want Wanted, const Fact &Known) {
   }
   Value Made = plainSum(std::move(Parts), Frac);
   if (Additions > 0)
-    expect(Made, Known, Seen);
-  Made.FloatError += Additions * std::ldexp(Seen, Frac - 24);
+    Made.expect(Known, Seen);
+  Made.FloatError += Additions * std::ldexp(Largest, Frac - 24);
   return Made;
 }
 
@@ -351,9 +364,24 @@ Value quotient(Value A, Value B, Want Wanted, const Fact &Known) {
     return product(std::move(A), std::move(Inverse), Wanted, Known);
   }
   double Seen = Known.Most > 0 ? Known.Most : A.Seen / B.Seen;
+  // Even unscaled, the quotient by a small integer can leave no headroom.
+  if (int Finest = fracOfResult({.IsExact = Wanted.IsExact}, Seen) + B.Frac;
+      A.Frac > Finest)
+    A = shifted(std::move(A), Finest);
   int Unscaled = A.Frac - B.Frac;
+  int Amount = std::clamp(fracOfResult(Wanted, Seen) - Unscaled, 0, 62);
+  // A divisor that keeps its size needs no search for its leading bit.
+  int Top = std::min(exponentOf(B.Seen) + 1 + B.Frac, 31);
+  bool IsSteady = B.Seen <= 32 * B.Least &&
+                  Known.Significant <= BitsOfReciprocals && Top > 8 &&
+                  Amount <= Top + 24;
+  // From there down, the quotient is the high word of a product.
+  if (IsSteady &&
+      exponentOf(Seen) + Unscaled + Top - 8 >= Known.Significant + 2)
+    Amount = std::min(Amount, Top - 8);
   Value Made = over(Kind::Quotient, std::move(A), std::move(B));
-  Made.Amount = std::clamp(fracOfResult(Wanted, Seen) - Unscaled, 0, 62);
+  Made.Amount = Amount;
+  Made.Number = IsSteady ? Top : 0;
   Made.Frac = Unscaled + Made.Amount;
   Made.Most = Huge;
   expectResult(Made, Known, Seen);
@@ -378,7 +406,7 @@ Value called(std::string Function, std::vector<Value> Arguments, Want Wanted,
   Value Made = over(Kind::Call, std::move(Arguments));
   Made.Name = std::move(Function);
   Made.Most = Most;
-  expect(Made, Known, Seen);
+  Made.expect(Known, Seen);
   if (IsExact)
     return Made;
 
@@ -396,7 +424,7 @@ Value called(std::string Function, std::vector<Value> Arguments, Want Wanted,
   }
   Made.OwnFrac = Made.Frac;
   // libm is good to about a unit in the last place.
-  Made.FloatError = std::ldexp(Made.Seen, Made.Frac - 23);
+  Made.FloatError = std::ldexp(Made.largest(), Made.Frac - 23);
   return IsSine ? Made : nearSeen(std::move(Made));
 }
 

@@ -14,7 +14,8 @@ enum class Kind : uint8_t {
   Temporary, ///< The variable `Name`.
   Constant,  ///< `Number`.
   Integer,
-  Enter,  ///< From float or double.
+  Enter,  ///< From float or double. With a part, `Source` is a `+=` or the like
+          ///< on that.
   Native, ///< A condition that stays as it is.
 
   Shift,  ///< By `Amount`, to the left if that is positive.
@@ -23,8 +24,10 @@ enum class Kind : uint8_t {
   Product,
   HighProduct,
   WideProduct,
-  Quotient, ///< Its dividend is scaled by 2^`Amount`.
-  Call,     ///< Of the function that is `Name` in libm.
+  /// Its dividend is scaled by 2^`Amount`. If `Number` is not 0, its divisor is
+  /// likely to be a little below 2^`Number`.
+  Quotient,
+  Call, ///< Of the function that is `Name` in libm.
   Select,
 
   Fit,   ///< The guard that it is below 2^`Amount`.
@@ -48,6 +51,9 @@ struct Value {
   double Most = 0;
   /// What the profile leads us to expect of the magnitude of the real.
   double Seen = 0, Least = 0;
+  /// Those are powers of two. Times these, they are the magnitudes of the runs,
+  /// which only error bounds use.
+  double OfSeen = 1, OfLeast = 1;
   /// In steps, the round-off of the float operations that it stands for.
   double FloatError = 0;
 
@@ -67,10 +73,15 @@ struct Value {
   bool Rounds = false;
   /// A constant that another build could define otherwise, and so is guarded.
   bool IsNamed = false;
+  /// A constant whose guard has to be a constant expression too.
+  bool IsInitialiser = false;
   /// A constant that is one over its text.
   bool IsReciprocal = false;
 
   double bound() const;
+  double largest() const { return Seen * OfSeen; }
+  /// Takes the magnitudes from the profile, if it has them.
+  void expect(const Fact &Known, double Otherwise);
 };
 
 void forEachPart(const Value &Whole,

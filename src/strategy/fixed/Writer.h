@@ -63,8 +63,10 @@ Text call(std::string_view Function, const First &Given, const Rest &...More) {
 }
 
 inline const char *symbolOf(Operator Op) {
-  static const char *Symbols[] = {" < ", " <= ", " > ", " >= ", " == ", " != "};
-  return Symbols[int(Op) - int(Operator::Less)];
+  static const char *Tests[] = {" < ", " <= ", " > ", " >= ", " == ", " != "};
+  static const char *Arithmetic[] = {" + ", " - ", " * ", " / "};
+  return Op < Operator::Less ? Arithmetic[int(Op) - int(Operator::Add)]
+                             : Tests[int(Op) - int(Operator::Less)];
 }
 
 class Writer {
@@ -81,6 +83,7 @@ private:
   Text constantOf(const Value &V);
   Text sumOf(llvm::ArrayRef<std::pair<const Value *, bool>> Addends);
   Text callOf(const Value &V);
+  Text entryOf(const Value &V);
   Text storeOf(const Value &V);
   Text givenTo(Id<Group> Held, const Value &V);
   Text scanOf(const Value &V);
@@ -88,6 +91,7 @@ private:
   std::string typeOf(const Value &Temporary);
   std::optional<Rewrite> rewriteOf(Id<Expr> Node, const Value &Root);
   void wrapLoop(const LoopShape &Loop, const LoopCode &Moved);
+  Text startOf(const LoopShape &Loop);
   Text shortness(const LoopShape &Loop, int64_t Trips);
   void wrapNest(const Tile &Tiled);
 

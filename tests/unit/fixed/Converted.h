@@ -125,6 +125,11 @@ private:
   }
 };
 
+inline std::string withHeaders(std::string_view Code) {
+  return "#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\n" +
+         std::string(Code);
+}
+
 inline std::string sourceOf(const std::string &Name) {
   return must(readFile(Path(AMP_SOURCE_DIR) / Name));
 }

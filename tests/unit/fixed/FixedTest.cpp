@@ -7,13 +7,6 @@
 namespace amp::test {
 namespace {
 
-constexpr std::string_view Headers = "#include <math.h>\n#include <stdio.h>\n"
-                                     "#include <stdlib.h>\n";
-
-std::string program(std::string_view Code) {
-  return std::string(Headers) + std::string(Code);
-}
-
 TEST_CASE("Fixed point gives the right answer or the handler", "[fixed]") {
   Converted Tracker(sourceOf("examples/tracker/tracker.c"));
   CHECK(!contains(Tracker.Text, "float history"));
@@ -43,7 +36,7 @@ TEST_CASE("Fixed point by default leaves state in float", "[fixed]") {
 }
 
 TEST_CASE("Fixed point in a region falls back on float", "[fixed]") {
-  Converted Curve(program(R"(
+  Converted Curve(withHeaders(R"(
 static float curve(float x, float y) {
   float sum = 0;
   for (int i = 1; i < 4; i++)
@@ -69,18 +62,24 @@ int main(int argc, char **argv) {
 
 TEST_CASE("Fixed point converts loop nests", "[fixed]") {
   bool IsCareful = GENERATE(false, true);
-  Converted Nests(program(R"(#define N 22
+  Converted Nests(withHeaders(R"(#define N 22
 #define LARGER(a, b) ((a) > (b) ? (a) : (b))
 typedef double real;
-static real a[N][N], b[N][N], c[N][N], v[N];
+static real a[N][N], b[N][N], c[N][N], d[N][N], v[N];
 static void work(int n, real alpha) {
-    for (int i = 0; i < n; i++) {
+  for (int i = 0; i < n; i++) {
     for (int j = 0; j < n - 1; j++)
       c[i][j] *= 0.75;
     for (int k = 0; k < n; k++)
       for (int j = 0; j < n - 1; j++)
         c[i][j] += alpha * a[i][k] * b[k][j];
   }
+  for (int i = 0; i < n; i++)
+    for (int j = 1; j < n; j++) {
+      d[i][j] = 0;
+      for (int k = 0; k < n; k++)
+        d[i][j] += a[i][k] * b[j][k];
+    }
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++) {
       for (int k = 0; k < j; k++)
@@ -98,28 +97,31 @@ int main(int argc, char **argv) {
     }
   work(argc > 1 ? atoi(argv[1]) : N, 1.3);
   for (int i = 0; i < N * N; i++)
-    printf("%.9g\n", v[i / N] + b[i / N][i % N] + c[i / N][i % N]);
+    printf("%.9g\n", v[i / N] + b[i / N][i % N] + c[i / N][i % N] + d[i / N][i % N]);
 }
 )"),
                   {.IsCareful = IsCareful});
   INFO(Nests.Text);
   CHECK(contains(Nests.Text, "amp_sum"));
-  CHECK(contains(Nests.Text, "amp_tile") == !IsCareful);
+  CHECK(llvm::StringRef(Nests.Text).count("amp_q_tile(") ==
+        (IsCareful ? 0 : 2));
   for (const char *Size : {"22", "7", "3", "0"})
     CHECK(Nests.error(Size) < (IsCareful ? 1e-6 : 1e-4));
 }
 
 TEST_CASE("Fixed point converts at scanf, and heeds annotations", "[fixed]") {
-  Converted Input(program(R"(
+  Converted Input(withHeaders(R"(
 int main(int argc, char **argv) {
   float v[2] = {0.25f, 0.5f}; // amp: range(-1000, 1000)
   float total = 0, unused = 2, step;
+  float ticks = 0; // amp: range(5)
   int count = sscanf(argv[argc - 1], "%f,%f", &v[0], v + 1);
   for (int i = 0; i < 100; i++) {
     step = v[i % 2] * 0.3f;
     total += step - v[0] / 7;
+    ticks += 0.01f;
   }
-  printf("%d %.9g %g %d\n", count, total, unused, (int)(total * 4));
+  printf("%d %.9g %g %d\n", count, total, unused + ticks, (int)(total * 4));
 }
 )"),
                   {.Arguments = "0.9,1.5"});
@@ -128,10 +130,11 @@ int main(int argc, char **argv) {
     CHECK(Input.error(Given) < 1e-4);
   CHECK(Input.stops("1,2000"));
   CHECK(Input.stops("nan"));
+  CHECK(contains(Input.reasons(), "its annotation is not"));
 }
 
 TEST_CASE("Fixed point leaves what it cannot see, and says why", "[fixed]") {
-  Converted Mixed(program(R"(#include <algorithm>
+  Converted Mixed(withHeaders(R"(#include <algorithm>
 #include <vector>
 #define SCALE(x, by) do x *= by; while (0)
 int main() {
@@ -144,7 +147,7 @@ int main() {
     hidden[i] = plain[i] * 1.7f + 1;
     SCALE(hidden[i], 1.1f);
   }
-    float shown = 0;
+  float shown = 0;
   std::for_each(filled.begin(), filled.end(), [&](float given) { shown += given * 0.3f; });
 #ifdef VERBOSE
   printf("%g\n", shown);
@@ -168,8 +171,30 @@ int main() {
   CHECK(Mixed.error() < 1e-4);
 }
 
+TEST_CASE("Fixed point mixes integers in, and divides", "[fixed]") {
+  Converted Mixed(withHeaders(R"(static float x[64], y[64];
+int main(int argc, char **argv) {
+  int offset = argc - 1;
+  float quiet = argc > 1 ? strtof(argv[1], NULL) : 1;
+  volatile float share[64];
+  for (int i = 0; i < 64; i++) {
+    short small = i % 3;
+    share[i] = 0.78 / (i + 1);
+    x[i] = (i * 37 % 64 + 30) * 0.01f;
+    y[i] = (x[i] + offset) + (x[i] - small);
+    y[i] += x[i] * quiet / ((x[i] + 1) * quiet);
+  }
+  for (int i = 0; i < 64; i++)
+    printf("%.9g\n", y[i] + share[i]);
+}
+)"));
+  CHECK(contains(Mixed.Text, "amp_qdiv_near"));
+  CHECK(Mixed.error() < 1e-5);
+  CHECK(Mixed.error("0.02") < 1e-3);
+}
+
 TEST_CASE("Fixed point takes half words where they pay", "[fixed]") {
-  Converted Half(program(R"(static float x[64], y[64];
+  Converted Half(withHeaders(R"(static float x[64], y[64];
 int main(void) {
   for (int i = 0; i < 64; i++)
     x[i] = (i * 37 % 64 - 30) / 33.0f;
@@ -212,7 +237,7 @@ TEST_CASE("Fixed point never wraps in random expressions", "[fixed]") {
                          "      float r = a * 0.5f + {};\n"
                          "      printf(\"%.9g\\n\", r);\n    }}\n",
                          Each, randomExpression(Random, 3));
-  Converted All(program(fmt::format(R"(
+  Converted All(withHeaders(fmt::format(R"(
 int main(int argc, char **argv) {{
   int which = argc > 1 ? atoi(argv[1]) : -1;
   float scale = argc > 2 ? strtof(argv[2], NULL) : 1;
@@ -222,7 +247,7 @@ int main(int argc, char **argv) {{
 {}  }}
 }}
 )",
-                                    Cases)),
+                                        Cases)),
                 {.IsCareful = GENERATE(false, true)});
   REQUIRE(contains(All.Text, "amp_qdiv"));
   for (int Each = 0; Each < 24; ++Each) {
@@ -233,6 +258,24 @@ int main(int argc, char **argv) {{
     std::string Larger = fmt::format("{} 2.9", Each);
     CHECK((All.stops(Larger) || All.error(Larger) < 1e-3));
   }
+}
+
+TEST_CASE("Fixed point's bound counts an early return", "[fixed]") {
+  Converted Early(withHeaders(R"(static float x[64];
+static float pick(int i) {
+  if (i % 2)
+    return (x[i] + 1000) - 1000;
+  return x[i] * 0.5f;
+}
+int main(void) {
+  for (int i = 0; i < 64; i++)
+    x[i] = i * 0.0137f;
+  for (int i = 0; i < 64; i++)
+    printf("%.9g\n", pick(i));
+}
+)"));
+  CHECK(Early.error() > 1e-5);
+  CHECK(fixed::sweep(Early.evidence()).Points[0].RelativeBound > Early.error());
 }
 
 TEST_CASE("Fixed point keeps its error bound for every q", "[fixed]") {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Trains the estimator of fixed point, into build/fixed-estimator.txt.
+# Trains the estimator of fixed point, into shipped/fixed/estimator.txt.
 # Prints its balanced accuracy on programs that were left out of training, beside
 # that of the cost table. With --measure, it first measures the candidates anew
 # into tests/bench/fixed-candidates.tsv, for which the machine must be quiet.
@@ -12,13 +12,17 @@ candidates=tests/bench/fixed-candidates.tsv
 out=$(mktemp -d)
 trap 'rm -rf "$out"' EXIT
 
-# measure KERNEL TARGET REPEATS: a row for each distinct candidate that ran.
+# measure KERNEL TARGET REPEATS: a row for each candidate that ran. Of those that
+# the table rates alike, only the first counts.
 measure() {
   "$amp" tune "$out/tree" --build 'gcc -O2 kernels.c -lm -o kernels' \
     --run "./kernels $1 $3" --target "$2" --tolerance 1e-4 --fixed-sweep \
     --out "$out/sweep" &>"$out/log" || return 0
   awk -F'\t' -v OFS='\t' -v name="$1" -v target="$2" \
-    'NR > 1 && $7 != "nan" && !seen[$10]++ { print name, target, $7, $9, $10 }' \
+    '{ split($10, feature, ",") }
+     NR > 1 && $7 != "nan" && !seen[sprintf("%.2g", feature[3])]++ {
+       print name, target, $7, $9, $10
+     }' \
     "$out/sweep/fixed-sweep.tsv"
 }
 
@@ -29,7 +33,7 @@ if [[ ${1:-} == --measure ]]; then
   turn=0
   targets=(rv32imac cortex-m3 cortex-m0)
   for kernel in $("$out/list"); do
-    measure "$kernel" host 12000
+    measure "$kernel" host 20000
     measure "$kernel" "${targets[turn++ % 3]}" 100
   done >"$candidates"
 fi
@@ -52,8 +56,8 @@ cat >"$out/conf" <<CONF
 objective = multi:softmax
 num_class = 3
 num_round = 12
-max_depth = 3
-min_child_weight = 0.5
+max_depth = 1
+min_child_weight = 2
 eta = 0.4
 nthread = 1
 verbosity = 0
@@ -90,4 +94,4 @@ done | awk -F'\t' '{
 rows <"$candidates" >"$out/train"
 boost
 boost task=dump "model_in=$out/model.json"
-cp "$out/dump" build/fixed-estimator.txt
+cp "$out/dump" shipped/fixed/estimator.txt

@@ -18,7 +18,8 @@ numbers_of() {
 
 amp=$(realpath "$amp")
 mkdir -p docs/plots
-for name in black-scholes fft k-means; do
+names=(black-scholes fft k-means)
+for name in "${names[@]}"; do
   tree=$out/$name
   mkdir "$tree"
   cp "tests/bench/programs/fixed/$name.c" "$tree/main.c"
@@ -42,20 +43,41 @@ for name in black-scholes fft k-means; do
     fi
     echo "$q $casts $removed $bound $error $speed"
   done >"$out/points"
-  uniq -f1 "$out/points"
-  awk '$4 != "inf" && $4 < $5 { exit 1 }' "$out/points"
-
-  gnuplot <<PLOT | tr -d '\t' | grep -v '^$' >"docs/plots/fixed-$name.svg"
-set terminal svg size 720,240 font "sans,11" background "white"
-set multiplot layout 1,2 title "$name"
-set xlabel "q"
-set xrange [0:32]
-set key top left
-set offsets 0, 0, 1, 0
-plot "$out/points" using 1:3 with steps lw 2 title "casts removed"
-set logscale y
-set format y "%.0e"
-set key center right
-plot "" using 1:4 with steps lw 2 title "bound", "" using 1:5 with steps lw 2 title "measured"
-PLOT
+  uniq -f1 "$out/points" | tee "$out/$name.steps"
+  tail -1 "$out/points" >>"$out/$name.steps"
+  awk '$4 != "inf" && $4 < $5 { print "the bound fails at q = " $1; exit 1 }' "$out/points"
 done
+
+# An infinite bound runs along the top.
+sed -i 's/ inf / 1e4 /' "$out"/*.steps
+# gnuplot pads its output with empty groups.
+compact() { tr -d '\t' | sed -zE 's/<g [^>]*>\s*<\/g>//g; s/\n+/\n/g'; }
+gnuplot <<PLOT | compact >docs/plots/fixed-feedback.svg
+set terminal svg size 840,440 font "sans,12" background "white"
+set multiplot layout 2,3
+set xrange [0:32]
+set xtics 8
+set lmargin 9
+set yrange [0:60]
+set ytics 20
+set ylabel "casts removed, %"
+do for [name in "${names[*]}"] {
+  set title name
+  plot "$out/".name.".steps" using 1:(100 * \$3 / (\$2 + \$3)) with steps lw 2 notitle
+  unset ylabel
+}
+unset title
+set xlabel "q"
+set ylabel "absolute error"
+set logscale y
+set yrange [1e-6:1.2e4]
+set ytics 1e-6, 1e2 format "10^{%L}"
+unset mytics
+unset key
+do for [name in "${names[*]}"] {
+  plot "$out/".name.".steps" using 1:4 with steps lw 2 lc 7 title "bound", \\
+    "" using 1:5 with steps lw 2 lc 6 title "measured"
+  unset ylabel
+  set key top right samplen 2
+}
+PLOT

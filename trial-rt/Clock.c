@@ -3,6 +3,7 @@
 
 #include "Harness.h"
 
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 
@@ -14,6 +15,16 @@ int64_t amp_harness_read_real(clockid_t Clock) {
   struct timespec Time = {0, 0};
   __real_clock_gettime(Clock, &Time);
   return Time.tv_sec * (int64_t)AmpSecond + Time.tv_nsec;
+}
+
+static int64_t delayOf(clockid_t Clock) {
+  // The processor's time is a duration as it is.
+  if (Clock == CLOCK_PROCESS_CPUTIME_ID || Clock == CLOCK_THREAD_CPUTIME_ID ||
+      !getenv(AMP_LATE_VARIABLE))
+    return 0;
+  // Half a second changes a seed from the fraction, and no rounding. It would
+  // change durations in the whole seconds of `time`.
+  return Clock == CLOCK_REALTIME_COARSE ? AmpSecond : AmpSecond / 2 * 3;
 }
 
 int64_t amp_harness_read(clockid_t Clock) {
@@ -32,7 +43,7 @@ int64_t amp_harness_read(clockid_t Clock) {
   // Both origins lie in the past, so a wait for a deadline cannot hang.
   bool IsDate = Clock == CLOCK_REALTIME || Clock == CLOCK_REALTIME_COARSE;
   int64_t Origin = (IsDate ? 1000000000 : 1) * (int64_t)AmpSecond;
-  return Origin + Tick * Readings[Clock & 15]++;
+  return Origin + delayOf(Clock) + Tick * Readings[Clock & 15]++;
 }
 
 static struct timespec asTimespec(int64_t Time) {

@@ -5,6 +5,10 @@
 /// milliseconds the clock advances with each reading.
 #define AMP_TICK_VARIABLE "AMP_TRIAL_TICK"
 
+/// If set, the fixed clock starts some seconds later. Durations stay the same,
+/// and seeds and dates do not.
+#define AMP_LATE_VARIABLE "AMP_TRIAL_LATE"
+
 /// Seeds for the random generators of libc, separated by spaces.
 #define AMP_SEEDS_VARIABLE "AMP_TRIAL_SEEDS"
 

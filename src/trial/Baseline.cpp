@@ -1,4 +1,5 @@
 #include "amp/trial/Baseline.h"
+#include "../../trial-rt/Protocol.h"
 #include "JudgeCommand.h"
 #include "Rules.h"
 
@@ -19,6 +20,27 @@ Expected<Results> runOriginal(Workspace &Space, const Build &Original,
               "0 (end the command with `|| true` if another status is normal).",
               Options.Command, describeFailure(Run),
               Space.directory().string());
+}
+
+/// Has the judge learn which values are durations. True if that has also shown
+/// the other results to repeat.
+Expected<bool> probeClock(Workspace &Space, Baseline &Base) {
+  const Results &Known = Base.Results.original();
+  if (!Known.ReadClock)
+    return false;
+  RunOptions Options = {.Command = Base.Command,
+                        .Mode = RunMode::OtherClock,
+                        .TimeLimit = Base.timeLimit(),
+                        .Seeds = Known.Seeds};
+  Results OtherRate = AMP_TRY(Space.run(Base.Original, Options));
+  if (OtherRate.Streams == Known.Streams)
+    return true;
+  Options.Mode = RunMode::Accuracy;
+  Options.Variables[AMP_LATE_VARIABLE] = "1";
+  Results Later = AMP_TRY(Space.run(Base.Original, Options));
+  if (OtherRate.Ending.succeeded() && Later.Ending.succeeded())
+    Base.Results.learnClock(OtherRate, Later);
+  return !Base.Results.compare(Later).sawDifference();
 }
 
 /// All the text that the program could echo without computing it.
@@ -63,7 +85,6 @@ Expected<Baseline> takeBaseline(Workspace &Space, const Build &Original,
   double Seconds = First.Ending.Seconds;
   Baseline Base = {Command, AMP_TRY(Judge::create(std::move(First), Wanted)),
                    Seconds, Original};
-  const Results &Known = Base.Results.original();
   if (Wanted.Rules.JudgeCommand) {
     Verdict Again = AMP_TRY(judgeRun(
         Space, Base, AMP_TRY(runOriginal(Space, Original, {Command}))));
@@ -75,18 +96,9 @@ Expected<Baseline> takeBaseline(Workspace &Space, const Build &Original,
     return Base;
   }
 
-  // If even another clock changes nothing, that run serves as the repeat.
-  std::optional<Results> OtherClock;
-  if (Known.ReadClock)
-    OtherClock = AMP_TRY(Space.run(Original, {.Command = Command,
-                                              .Mode = RunMode::OtherClock,
-                                              .TimeLimit = Base.timeLimit(),
-                                              .Seeds = Known.Seeds}));
-  if (!OtherClock || OtherClock->Streams != Known.Streams) {
-    Results Repeat = AMP_TRY(runOriginal(Space, Original, {Command}));
-    if (OtherClock && OtherClock->Ending.succeeded())
-      Base.Results.learnClock(*OtherClock, Repeat);
-    Verdict Noise = Base.Results.compare(Repeat);
+  if (!AMP_TRY(probeClock(Space, Base))) {
+    Verdict Noise =
+        Base.Results.compare(AMP_TRY(runOriginal(Space, Original, {Command})));
     if (Noise.Error > Wanted.Tolerance / 10)
       return fail(
           "the results of `{}` differ from run to run: {}; fix the program's "

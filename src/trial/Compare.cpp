@@ -311,6 +311,7 @@ Verdict Judge::compareAsIs(const Results &OriginalRun,
       for (size_t I = 0; IsReadable && I < Count; ++I)
         IsDated |= Wide.tokens()[I].Type != OutputToken::Real &&
                    (Shape.FollowsClock[First + I] ||
+                    Shape.Seeded.contains(Shape.FieldOf[First + I]) ||
                     Wide.tokens()[I].Text != Before[I].Text);
       if (IsReadable && !IsDated && After.size() != Count)
         return linesDiffer(Name, Plain.text(), Got.text());
@@ -319,6 +320,7 @@ Verdict Judge::compareAsIs(const Results &OriginalRun,
       for (size_t I = 0; I < Count; ++I) {
         const OutputToken *Right = Target.next(), &Was = Wide.tokens()[I];
         if (!IsReadable || (IsDated && Was.Type != OutputToken::Real) ||
+            Shape.Seeded.contains(Shape.FieldOf[First + I]) ||
             !agrees(Was, Before[I], Known.Tolerance))
           continue;
         const OutputToken &Wanted =

@@ -112,12 +112,11 @@ Expected<StreamShape> analyse(const State &Known, const std::string &Name,
   return Shape;
 }
 
-/// A small difference is noise, as from the order of a parallel sum.
-bool differsByClock(const OutputToken &One, const OutputToken &Other) {
+bool differ(const OutputToken &One, const OutputToken &Other, double Least) {
   if (One.Type != OutputToken::Real || Other.Type != OutputToken::Real)
     return One.Text != Other.Text;
   return One.Text != Other.Text &&
-         !(std::abs(One.Value - Other.Value) < 1e-3 * std::abs(One.Value));
+         !(std::abs(One.Value - Other.Value) < Least * std::abs(One.Value));
 }
 
 size_t countLines(LineReader Lines) {
@@ -135,27 +134,33 @@ bool haveSameWords(const std::vector<OutputToken> &One,
       });
 }
 
-void markClock(LineReader First, LineReader Other, LineReader Repeat,
-               std::vector<bool> &FollowsClock) {
+void markClock(LineReader First, LineReader Other, LineReader Later,
+               StreamShape &Shape) {
+  // Less may come from the order of a parallel sum, or from rounding a time.
+  constexpr double Noise = 1e-3, Rounding = 1e-9;
   // Where lines come with the time, as those of a progress display do, pass
   // over the ones that have no partner.
   size_t FirstLines = countLines(First), OtherLines = countLines(Other);
-  while (First.next() && Other.next() && Repeat.next()) {
+  while (First.next() && Other.next() && Later.next()) {
     while (FirstLines != OtherLines &&
            !haveSameWords(First.tokens(), Other.tokens())) {
       bool OtherIsLonger = OtherLines > FirstLines;
       --(OtherIsLonger ? OtherLines : FirstLines);
-      if (!(OtherIsLonger ? Other.next() : First.next() && Repeat.next()))
+      if (!(OtherIsLonger ? Other.next() : First.next() && Later.next()))
         return;
     }
     const std::vector<OutputToken> &Line = First.tokens();
-    if (Line.size() != Repeat.tokens().size())
+    if (Line.size() != Later.tokens().size())
       continue;
-    for (size_t I = 0; I < Line.size(); ++I)
-      FollowsClock[First.firstIndex() + I] =
-          Line[I].Text == Repeat.tokens()[I].Text &&
+    for (size_t I = 0; I < Line.size(); ++I) {
+      size_t Index = First.firstIndex() + I;
+      Shape.FollowsClock[Index] =
+          !differ(Line[I], Later.tokens()[I], Rounding) &&
           (Line.size() != Other.tokens().size() ||
-           differsByClock(Line[I], Other.tokens()[I]));
+           differ(Line[I], Other.tokens()[I], Noise));
+      if (Line[I].isNumber() && differ(Line[I], Later.tokens()[I], Noise))
+        Shape.Seeded.insert(Shape.FieldOf[Index]);
+    }
   }
 }
 
@@ -236,17 +241,21 @@ Expected<Judge> Judge::create(Results Original, const Criteria &Wanted) {
   return Judge(std::make_shared<State>(std::move(Known)));
 }
 
-void Judge::learnClock(const Results &OtherClockRun, const Results &RepeatRun) {
+void Judge::learnClock(const Results &OtherClockRun, const Results &LaterRun) {
   Results OtherClock = Shared->Rules->decoded(OtherClockRun);
-  Results Repeat = Shared->Rules->decoded(RepeatRun);
+  Results Later = Shared->Rules->decoded(LaterRun);
   auto Known = std::make_shared<State>(*Shared);
   for (auto &[Name, Each] : Known->Streams) {
     const std::string &First = Known->Original->Streams.at(Name);
     const std::string *Other = findStream(OtherClock, Name);
-    const std::string *Again = findStream(Repeat, Name);
+    const std::string *Again = findStream(Later, Name);
     if (!Each.IsBinary && Other && Again && *Other != First)
       markClock(Known->linesOf(First), Known->linesOf(*Other),
-                Known->linesOf(*Again), Each.FollowsClock);
+                Known->linesOf(*Again), Each);
+    // A value may come out the same from two seeds by chance.
+    for (auto [Index, Field] : llvm::enumerate(Each.FieldOf))
+      if (Each.Seeded.contains(Field))
+        Each.FollowsClock[Index] = false;
   }
   measureTarget(*Known);
   Shared = std::move(Known);

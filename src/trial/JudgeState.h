@@ -6,6 +6,7 @@
 #include "amp/trial/Judge.h"
 
 #include <cmath>
+#include <set>
 
 namespace amp {
 
@@ -42,6 +43,9 @@ struct StreamShape {
   /// For each token.
   std::vector<uint32_t> FieldOf;
   std::vector<bool> FollowsClock;
+  /// The fields that follow a seed or a date, which only the fixed clock
+  /// repeats.
+  std::set<uint32_t> Seeded;
 
   bool skips(size_t Index) const {
     return FollowsClock[Index] ||

@@ -204,8 +204,10 @@ bool LineReader::next() {
   Line = {};
   while (Tokens.empty() && !(Unread.empty() && Rest.empty())) {
     if (Unread.empty()) {
-      auto [Raw, After] = StringRef(Rest).split('\n');
-      Rest = After;
+      // A progress display ends its lines with a bare return.
+      StringRef Raw = StringRef(Rest).take_until(
+          [](char Byte) { return Byte == '\n' || Byte == '\r'; });
+      Rest = StringRef(Rest).substr(Raw.size() + 1);
       if (!IsIgnored || !IsIgnored(Raw.trim()))
         Unread = Raw.trim();
     }

@@ -3,6 +3,7 @@
 
 #include "Runtime.h"
 
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/times.h>
@@ -11,6 +12,8 @@ static int64_t now(bool IsDate) {
   int64_t Origin = (IsDate ? 1000000000 : 1) * (int64_t)AmpSecond;
   if (!amp_harness_tick())
     return Origin + 10 * amp_target_instructions();
+  if (IsDate && getenv(AMP_LATE_VARIABLE))
+    Origin += AmpSecond / 2 * 3;
   static int64_t Readings[2];
   if (!Readings[0] && !Readings[1])
     amp_harness_report("clock", "");

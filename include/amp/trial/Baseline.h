@@ -16,7 +16,7 @@ struct Baseline {
   double timeLimit() const { return hangLimit(Seconds); }
 };
 
-/// Runs the original two or three times. Fails, saying what to do, if it
+/// Runs the original two to four times. Fails, saying what to do, if it
 /// fails, prints no results, prints other results each time, or prints them
 /// too coarsely for the tolerance.
 Expected<Baseline> takeBaseline(Workspace &Space, const Build &Original,

@@ -63,9 +63,9 @@ public:
   /// Fails on a malformed glob, or a binary output that is not as stated.
   static Expected<Judge> create(Results Original, const Criteria &Wanted);
 
-  /// From now on, ignores what differs under another clock rate although it
-  /// is the same in a repeat at the same rate.
-  void learnClock(const Results &OtherClock, const Results &Repeat);
+  /// From now on, ignores durations: what differs under another clock rate,
+  /// but not when the clock starts later, as all that comes of a seed does.
+  void learnClock(const Results &OtherClock, const Results &LaterStart);
 
   /// Finds the fields that are pure round-off: those that all but vanish in a
   /// run that prints its shadow values.

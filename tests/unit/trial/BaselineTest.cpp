@@ -70,6 +70,35 @@ TEST_CASE("candidates are tried in full and as they are") {
   CHECK(TryAsIs("X = 2;").WorstField == "x");
 }
 
+TEST_CASE("a generator of the program's own may be seeded by any reading") {
+  std::string Reading =
+      GENERATE("time(0)", "(gettimeofday(&V, 0), V.tv_usec)",
+               "(clock_gettime(CLOCK_MONOTONIC, &S), S.tv_nsec)");
+  Project Tested(
+      {{"main.c", "#include <sys/time.h>\n" + program(fmt::format(R"(
+    struct timeval V; struct timespec S; unsigned Seed = 0;
+    time_t Began = time(0); clock_t Used = clock();
+    gettimeofday(&V, 0);
+    double Start = V.tv_sec + 1e-6 * V.tv_usec;
+    for (int I = 0; I < 3; ++I) Seed = Seed * 69069 + {};
+    for (int I = 0; I < 20; ++I) {{
+      Seed = Seed * 1664525 + 1013904223;
+      printf("x %f coin %f\n", Seed / 7.0, Seed >> 31 ? 0.5 : 1.5);
+    }}
+    gettimeofday(&V, 0);
+    printf("wall %f whole %f cpu %f\n", V.tv_sec + 1e-6 * V.tv_usec - Start,
+           difftime(time(0), Began), (clock() - Used) / 1e6);)",
+                                                                  Reading))}},
+      "gcc main.c");
+  std::vector<std::string> Names;
+  for (const FieldSummary &Each : must(baselineOf(Tested)).Results.fields())
+    Names.push_back(Each.str());
+  CHECK(Names == std::vector<std::string>{"x (20 values)", "coin (20 values)",
+                                          "wall (follows the clock)",
+                                          "whole (follows the clock)",
+                                          "cpu (follows the clock)"});
+}
+
 TEST_CASE("results that follow a seed from the clock are still results") {
   Project Tested(R"(time(0); srand(time(0)); printf("%f", rand() / 3.0);)");
   auto Fields = must(baselineOf(Tested)).Results.fields();

@@ -48,6 +48,7 @@ TEST_CASE("numbers form fields with the names that a reader would use") {
         "integers in stdout (must match exactly); residual (2 values)");
   CHECK(fieldsOf("t,total mass\n0.1,5.0\n0.2,5.0\n") ==
         "t (2 values); total mass (2 values)");
+  CHECK(fieldsOf("t,m\r0.1,5.0\r0.2,5.0") == "t (2 values); m (2 values)");
   CHECK(fieldsOf("0.5 seconds") == "seconds");
   std::string Array = tableOf(50, 20, [](int I, int J) { return I + J; });
   CHECK(fieldsOf("begin dump: C\n" + Array + "1.0\nend") ==
@@ -249,6 +250,14 @@ TEST_CASE("as they are, reals may have a decimal comma") {
   CHECK(Passes("x 123,451 n 7"));
   CHECK(!Passes("x 123,550 n 7"));
   CHECK(!Passes("x 123,450 n 8"));
+}
+
+TEST_CASE("an output with a million labels is refused") {
+  std::string Text;
+  for (int Label = 0; Label <= 1'000'000; ++Label)
+    Text += "a 1 ";
+  CHECK(contains(failureOf(Judge::create(printing(Text), {})),
+                 "limit of 1000000"));
 }
 
 TEST_CASE("a tolerance can be finer than can be observed") {

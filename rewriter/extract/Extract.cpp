@@ -1,142 +1,20 @@
-// Walks each unit's project code: lifts what the model knows, and then pins
-// whatever else names a real type or variable.
+// Parses the units of a build, and joins them into one model.
 #include "extract/Extract.h"
-#include "amp/check/Rules.h"
 #include "amp/strategy/scope/Scope.h"
 #include "extract/InactiveCode.h"
-#include "extract/Lifter.h"
 #include "extract/TemplateLocals.h"
+#include "extract/Walk.h"
 #include "parse/Nesting.h"
 #include "parse/Parse.h"
 
-#include <clang/AST/RecursiveASTVisitor.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/MacroArgs.h>
 #include <clang/Lex/Preprocessor.h>
-#include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Support/ThreadPool.h>
-
-using llvm::dyn_cast;
-using llvm::isa;
 
 namespace amp {
 namespace {
-
-using PlaceFilter = std::function<bool(clang::SourceLocation)>;
-
-class ProjectWalker : public clang::RecursiveASTVisitor<ProjectWalker> {
-public:
-  explicit ProjectWalker(Lifter &Lift, PlaceFilter IsWanted = nullptr)
-      : Lift(Lift), IsWanted(std::move(IsWanted)) {}
-
-  bool shouldVisitTemplateInstantiations() const { return true; }
-  bool shouldWalkTypesOfTypeLocs() const { return false; }
-
-  bool TraverseDecl(clang::Decl *D) {
-    if (!D)
-      return true;
-    bool IsScope = isa<clang::TranslationUnitDecl, clang::NamespaceDecl,
-                       clang::LinkageSpecDecl>(D);
-    // Only a template's instances have types.
-    bool IsPattern = D->isTemplated() && !isa<clang::TemplateDecl>(D);
-    if (!IsScope && (IsPattern || !Lift.inProject(D->getLocation()) ||
-                     (IsWanted && !IsWanted(D->getLocation()))))
-      return true;
-    return RecursiveASTVisitor::TraverseDecl(D);
-  }
-
-  bool VisitFunctionDecl(clang::FunctionDecl *D) {
-    if (clang::FunctionTypeLoc Own = D->getFunctionTypeLoc())
-      OwnSignatures.insert(Own.getLocalRangeBegin());
-    Lift.defineFunction(*D);
-    return true;
-  }
-  bool VisitRecordDecl(clang::RecordDecl *D) {
-    Lift.recordOf(*D);
-    return true;
-  }
-  bool VisitFieldDecl(clang::FieldDecl *D) {
-    if (const clang::Expr *Value = D->getInClassInitializer())
-      Lift.bind(Lift.declOf(*D), *Value);
-    return true;
-  }
-  bool VisitVarDecl(clang::VarDecl *D) {
-    if (D->isLocalVarDeclOrParm())
-      return true;
-    Id<Decl> Declared = Lift.declOf(*D);
-    if (D->hasInit())
-      Lift.bind(Declared, *D->getInit());
-    return true;
-  }
-  bool VisitTypedefNameDecl(clang::TypedefNameDecl *D) {
-    // It binds nothing by itself; its uses do.
-    if (Lift.typeOf(D->getUnderlyingType()).holdsReals())
-      Lift.leafOf(D->getTypeSourceInfo()->getTypeLoc());
-    return true;
-  }
-
-  bool VisitVariableArrayTypeLoc(clang::VariableArrayTypeLoc Written) {
-    Lift.liftEffectsOf(Written.getSizeExpr());
-    return true;
-  }
-  bool VisitFunctionTypeLoc(clang::FunctionTypeLoc Written) {
-    if (!OwnSignatures.contains(Written.getLocalRangeBegin()) &&
-        !Written.getType()->isDependentType())
-      Lift.spellSignature(Written);
-    return true;
-  }
-  bool VisitTemplateSpecializationTypeLoc(
-      clang::TemplateSpecializationTypeLoc Written) {
-    std::vector<clang::TemplateArgumentLoc> Given;
-    for (unsigned Position = 0; Position < Written.getNumArgs(); ++Position)
-      Given.push_back(Written.getArgLoc(Position));
-    if (const clang::TemplateDecl *Template =
-            Written.getTypePtr()->getTemplateName().getAsTemplateDecl())
-      Lift.spellTemplateArguments(*Template, Given);
-    return true;
-  }
-  bool VisitTypeLoc(clang::TypeLoc Written) {
-    // A qualified name comes first, and claims the bare name within it.
-    auto Qualified = Written.getAs<clang::ElaboratedTypeLoc>();
-    if (isa<clang::TypedefType, clang::UsingType>(
-            (Qualified ? Qualified.getNamedTypeLoc() : Written).getTypePtr()) &&
-        !Written.getType().hasLocalQualifiers() &&
-        !Written.getType()->isDependentType())
-      TypeNames.push_back(Written);
-    return true;
-  }
-  bool VisitDeclRefExpr(clang::DeclRefExpr *E) {
-    return noteUse(E->getLocation(), *E->getDecl(), E->template_arguments());
-  }
-  bool VisitMemberExpr(clang::MemberExpr *E) {
-    return noteUse(E->getMemberLoc(), *E->getMemberDecl(),
-                   E->template_arguments());
-  }
-
-  void pinUnclaimed() {
-    for (clang::TypeLoc Name : TypeNames)
-      Lift.pinUnlessClaimed(Name);
-    for (auto [Use, Named] : Uses)
-      Lift.pinUnlessClaimed(Use, *Named);
-  }
-
-private:
-  bool noteUse(clang::SourceLocation Use, const clang::ValueDecl &Named,
-               llvm::ArrayRef<clang::TemplateArgumentLoc> Given) {
-    if (const auto *Called = dyn_cast<clang::FunctionDecl>(&Named))
-      if (const clang::TemplateDecl *Template = Called->getPrimaryTemplate())
-        Lift.spellTemplateArguments(*Template, Given);
-    Uses.emplace_back(Use, &Named);
-    return true;
-  }
-
-  Lifter &Lift;
-  PlaceFilter IsWanted;
-  llvm::DenseSet<clang::SourceLocation> OwnSignatures;
-  std::vector<clang::TypeLoc> TypeNames;
-  std::vector<std::pair<clang::SourceLocation, const clang::ValueDecl *>> Uses;
-};
 
 /// What the preprocessor knows and the syntax tree does not.
 struct PreprocessorNotes {
@@ -227,9 +105,7 @@ public:
     if (Turn.valid())
       Turn.wait();
     Lifter Lift(Index, Unit, Compiler.getASTContext());
-    ProjectWalker Walker(Lift);
-    Walker.TraverseAST(Compiler.getASTContext());
-    Walker.pinUnclaimed();
+    liftAndPin(Lift, Compiler.getASTContext());
     for (auto [Keyword, Real] : Notes.Keywords)
       Lift.pinUnlessClaimed(Keyword, Real);
     for (auto [Word, Real] : Notes.Pasted)
@@ -258,120 +134,7 @@ private:
   PreprocessorNotes Notes;
 };
 
-/// Spares the parser the bodies that are not wanted, and so the templates that
-/// they would instantiate.
-class BodySkipper : public clang::ASTConsumer {
-public:
-  explicit BodySkipper(PlaceFilter IsWanted) : IsWanted(std::move(IsWanted)) {}
-
-  bool shouldSkipFunctionBody(clang::Decl *D) override {
-    return !IsWanted(D->getLocation());
-  }
-
-private:
-  PlaceFilter IsWanted;
-};
-
-/// Each use of a macro, and the name in its definition.
-using Expansions =
-    std::vector<std::pair<clang::SourceRange, clang::SourceLocation>>;
-
-class ExpansionTaker : public clang::PPCallbacks {
-public:
-  ExpansionTaker(Expansions &Taken, PlaceFilter IsWanted)
-      : Taken(Taken), IsWanted(std::move(IsWanted)) {}
-
-  void MacroExpands(const clang::Token &, const clang::MacroDefinition &Macro,
-                    clang::SourceRange Use, const clang::MacroArgs *) override {
-    if (Use.getBegin().isFileID() && IsWanted(Use.getBegin()))
-      Taken.emplace_back(Use, Macro.getMacroInfo()->getDefinitionLoc());
-  }
-
-private:
-  Expansions &Taken;
-  PlaceFilter IsWanted;
-};
-
-class ExcerptAction : public clang::ASTFrontendAction {
-public:
-  ExcerptAction(check::Excerpt &Made, const Compilation &Unit,
-                const SourceTexts &Unsaved, Patchable IsWantedFile)
-      : Made(Made), Unit(Unit), Unsaved(Unsaved), IsWantedFile(IsWantedFile) {}
-
-  bool BeginInvocation(clang::CompilerInstance &Compiler) override {
-    Compiler.getFrontendOpts().SkipFunctionBodies = true;
-    for (const auto &[Name, Text] : Unsaved)
-      Compiler.getPreprocessorOpts().addRemappedFile(
-          Name, llvm::MemoryBuffer::getMemBuffer(Text, Name).release());
-    return true;
-  }
-
-  std::unique_ptr<clang::ASTConsumer>
-  CreateASTConsumer(clang::CompilerInstance &Compiler,
-                    llvm::StringRef) override {
-    const clang::SourceManager &Sources = Compiler.getSourceManager();
-    Map.emplace(Sources, "/");
-    IsWanted = [this, &Sources](clang::SourceLocation Token) {
-      clang::FileID File = Sources.getFileID(Sources.getExpansionLoc(Token));
-      auto [Known, IsNew] = Wanted.try_emplace(File);
-      if (IsNew && Map->inProject(Token))
-        Known->second = IsWantedFile('/' + Map->projectFile(File));
-      return Known->second;
-    };
-    Compiler.getPreprocessor().addPPCallbacks(
-        std::make_unique<ExpansionTaker>(Macros, IsWanted));
-    return std::make_unique<BodySkipper>(IsWanted);
-  }
-
-  void EndSourceFileAction() override {
-    clang::CompilerInstance &Compiler = getCompilerInstance();
-    if (Compiler.getDiagnosticClient().getNumErrors())
-      return;
-    auto Any = [](const std::string &) { return true; };
-    ProgramIndex Index{.Root = "/", .MayChange = Any};
-    Lifter Lift(Index, Unit, Compiler.getASTContext());
-    const clang::SourceManager &Sources = Compiler.getSourceManager();
-    Lift.fileOf(Sources.getMainFileID());
-    ProjectWalker(Lift, IsWanted).TraverseAST(Compiler.getASTContext());
-    auto SpanOf = [&](clang::SourceRange Tokens) {
-      auto [File, Begin] = Sources.getDecomposedLoc(Tokens.getBegin());
-      clang::SourceLocation Last = Sources.getFileLoc(Tokens.getEnd());
-      return Span{Lift.fileOf(File), Begin,
-                  Sources.getFileOffset(Last) +
-                      clang::Lexer::MeasureTokenLength(Last, Sources,
-                                                       Compiler.getLangOpts())};
-    };
-    for (auto [Use, Definition] : Macros)
-      Made.Macros.push_back(
-          {SpanOf(Use), Definition.isValid() ? SpanOf(Definition) : Span()});
-    Made.P = std::move(Index.P);
-  }
-
-private:
-  check::Excerpt &Made;
-  const Compilation &Unit;
-  const SourceTexts &Unsaved;
-  Patchable IsWantedFile;
-  std::optional<SourceMap> Map;
-  llvm::DenseMap<clang::FileID, bool> Wanted;
-  PlaceFilter IsWanted;
-  Expansions Macros;
-};
-
 } // namespace
-
-Expected<check::Excerpt> extractExcerpt(const Compilation &Unit,
-                                        const SourceTexts &Unsaved,
-                                        Patchable IsWanted) {
-  check::Excerpt Made;
-  AMP_CHECK(parseUnit(
-      Unit, "/",
-      std::make_unique<ExcerptAction>(Made, Unit, Unsaved, IsWanted)));
-  for (Id<SourceFile> File : Made.P.Files.ids())
-    Made.P.Files[File].Name.insert(0, "/");
-  scope::keepMarkedCode(Made.P);
-  return Made;
-}
 
 Expected<Program> extractProgram(const std::vector<Compilation> &Units,
                                  const Path &Root, Patchable MayChange) {

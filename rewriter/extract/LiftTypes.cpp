@@ -3,12 +3,10 @@
 #include "extract/Lifter.h"
 
 #include <clang/AST/TypeLoc.h>
-#include <clang/Lex/Lexer.h>
 
 using clang::QualType;
 using clang::TypeLoc;
 using llvm::dyn_cast;
-using llvm::StringRef;
 
 namespace amp {
 namespace {
@@ -74,21 +72,6 @@ clang::SourceRange scalarNameIn(TypeLoc Written) {
   return {};
 }
 
-/// Whether the token is a copy of an argument, which a macro of Clang's
-/// <tgmath.h> makes only to learn its type.
-bool isTypeProbe(clang::SourceLocation Token,
-                 const clang::ASTContext &Context) {
-  const clang::SourceManager &Sources = Context.getSourceManager();
-  for (; Sources.isMacroArgExpansion(Token);
-       Token = Sources.getImmediateSpellingLoc(Token))
-    if (clang::Lexer::getImmediateMacroName(
-            Sources.getImmediateExpansionRange(Token).getBegin(), Sources,
-            Context.getLangOpts())
-            .starts_with("__tg_promote"))
-      return true;
-  return false;
-}
-
 } // namespace
 
 Type Lifter::typeOf(QualType Written) {
@@ -100,7 +83,6 @@ Type Lifter::typeOf(QualType Written) {
 }
 
 Type Lifter::shapeOf(const clang::Type *Outer) {
-
   if (auto Known = Types.find(Outer); Known != Types.end())
     return Known->second;
 
@@ -315,125 +297,6 @@ void Lifter::spellTemplateArguments(
               templateParameterOf(Template, Position, Written.getType()))
         spell(Parameter, Written);
   }
-}
-
-void Lifter::splitDeclarators(llvm::ArrayRef<const clang::Decl *> Group) {
-  std::vector<Span> Gaps; // From each comma to the declarator after it.
-  for (const clang::Decl *Member : Group) {
-    if (!llvm::isa<clang::VarDecl, clang::FieldDecl>(Member) ||
-        Member->getLocation().isMacroID() ||
-        !typeOf(llvm::cast<clang::ValueDecl>(Member)->getType()).holdsReals())
-      return;
-    auto After = [&](clang::SourceLocation Token) {
-      return clang::Lexer::findNextToken(
-          Sources.getExpansionRange(Token).getEnd(), Sources,
-          Context.getLangOpts());
-    };
-    auto Ending = After(Member->getEndLoc());
-    bool IsLast = Member == Group.back();
-    if (!Ending || !Ending->is(IsLast ? clang::tok::semi : clang::tok::comma))
-      return;
-    if (IsLast)
-      break;
-    auto Next = After(Ending->getLocation());
-    if (!Next || Next->is(clang::tok::hash))
-      return;
-    Gaps.push_back(placeOf(Ending->getLocation()));
-    Gaps.back().End = placeOf(Next->getLocation()).Begin;
-  }
-
-  const auto &First = *llvm::cast<clang::DeclaratorDecl>(Group.front());
-  Id<Spelling> Previous =
-      leafOf(First.getTypeSourceInfo()->getTypeLoc()).Spelled;
-  Span Head = placeOf(Sources.getExpansionLoc(First.getBeginLoc()));
-  Head.End = placeOf(First.getLocation()).Begin;
-  if (!Previous || !Head.contains(P.Spellings[Previous].Where))
-    return;
-  const Spelling &Name = P.Spellings[Previous];
-  StringRef Text = P.Files[Head.File].Text;
-  StringRef Before = Text.slice(Head.Begin, Name.Where.Begin);
-  StringRef After = Text.slice(Name.Where.End, Head.End);
-  After = After.take_front(After.find_first_of("*&(", After.rfind('>') + 1));
-  After = After.rtrim();
-  if ((Before + After).str().find_first_of("/#\n") != std::string::npos)
-    return;
-
-  size_t LineStart = Text.take_front(Head.Begin).rfind('\n') + 1;
-  StringRef Indent = Text.drop_front(LineStart).take_while(
-      [](char C) { return C == ' ' || C == '\t'; });
-  for (auto [Member, Gap] : llvm::zip(Group.drop_front(), Gaps)) {
-    std::string Comments = Text.slice(Gap.Begin + 1, Gap.End).rtrim().str();
-    // The printer gives each line the file's end.
-    std::erase(Comments, '\r');
-    Declarators[Member] = Previous = intern(
-        {SpellingKind::Declarator, Gap, Name.Real, Previous,
-         (";" + Comments + "\n" + Indent + Before).str(), (After + " ").str()});
-  }
-}
-
-void Lifter::splitDeclarationsOf(const clang::DeclContext &Scope) {
-  if (!SplitScopes.insert(&Scope).second)
-    return;
-  std::vector<const clang::Decl *> Members(Scope.decls_begin(),
-                                           Scope.decls_end());
-  for (llvm::ArrayRef Rest = Members; !Rest.empty();) {
-    auto Group = Rest.take_while([&](const clang::Decl *Member) {
-      return Member->getBeginLoc() == Rest.front()->getBeginLoc();
-    });
-    if (Group.size() > 1 && inProject(Group.front()->getLocation()))
-      splitDeclarators(Group);
-    Rest = Rest.drop_front(Group.size());
-  }
-}
-
-constexpr const char *UnknownUse = "it is used in a way that we cannot follow";
-
-bool Lifter::isClaimed(clang::SourceLocation Token) const {
-  clang::SourceLocation Written = Sources.getExpansionLoc(Token);
-  auto Next = Repeated.upper_bound(Written);
-  return Claimed.contains(Token) || isTypeProbe(Token, Context) ||
-         (Next != Repeated.begin() && !(std::prev(Next)->second < Written));
-}
-
-void Lifter::pinUnlessClaimed(TypeLoc Name) {
-  if (isClaimed(Name.getEndLoc()) || !typeOf(Name.getType()).holdsReals())
-    return;
-  Leaf Found = leafOf(Name);
-  if (Found.Spelled)
-    P.Spellings[Found.Spelled].Pin = UnknownUse;
-}
-
-void Lifter::pinUnlessClaimed(clang::SourceLocation Keyword, Format Real) {
-  if (!isClaimed(Keyword))
-    if (Id<Spelling> Spelled = spellingOf(Keyword, Real, {}))
-      P.Spellings[Spelled].Pin = UnknownUse;
-}
-
-void Lifter::pinUnlessClaimed(clang::SourceLocation Use,
-                              const clang::ValueDecl &Of) {
-  if (isClaimed(Use) || !inProject(Of.getLocation()) || Of.isImplicit() ||
-      Of.isTemplated())
-    return;
-  if (const auto *Called = dyn_cast<clang::FunctionDecl>(&Of))
-    pinFunction(functionOf(*Called), UnknownUse);
-  else if (typeOf(Of.getType()).holdsReals())
-    P.Decls[declOf(Of)].Pin = UnknownUse;
-}
-
-void Lifter::pinPasted(clang::SourceLocation Word, Format Real) {
-  Id<Spelling> Spelled;
-  if (Real != Format::None)
-    Spelled = spellingOf(Word, Real, {});
-  else if (auto Known = Index.Spellings.find(outermostSpanOf(Word));
-           Known != Index.Spellings.end())
-    Spelled = Known->second;
-  for (; Spelled; Spelled = P.Spellings[Spelled].Source)
-    P.Spellings[Spelled].Pin =
-        "a macro pastes its type's name into another word";
-}
-
-void Lifter::pinSignature(QualType Written, const char *Reason) {
-  pinFunction(typeOf(Written).Signature, Reason);
 }
 
 } // namespace amp

@@ -36,13 +36,18 @@ Id<Term> ViewWriter::placeOf(const Access &Of) {
   return Of.Element;
 }
 
-/// The view's first element, or the next one along an axis.
-Id<Term> ViewWriter::at(const View &Of, Id<Term> Place, const Axis *Next) {
+/// The counters at the view's first element, or at the next one along an axis.
+std::map<Id<Term>, Sum> ViewWriter::firstsOf(const View &Of,
+                                             const Axis *Next) const {
   std::map<Id<Term>, Sum> Firsts;
   for (const Axis *Each : {&Of.Rows, &Of.Columns})
     if (Each->Loop)
       Firsts[In.Loops[*Each->Loop].Counter] = Each->First + (Each == Next);
-  return Symbols.substitute(Place, Firsts).term();
+  return Firsts;
+}
+
+Id<Term> ViewWriter::at(const View &Of, Id<Term> Place, const Axis *Next) {
+  return Symbols.substitute(Place, firstsOf(Of, Next)).term();
 }
 
 Sum ViewWriter::stepAlong(const Access &Of, std::optional<size_t> Loop) {
@@ -67,10 +72,7 @@ Code ViewWriter::tableOf(const View &Of) {
   const auto &[Table, Row] = Of.Of.Subscripts[0];
   bool IsTransposed =
       !Of.Rows.Loop || Row.coefficientOf(In.Loops[*Of.Rows.Loop].Counter) == 0;
-  std::map<Id<Term>, Sum> Firsts;
-  for (const Axis *Each : {&Of.Rows, &Of.Columns})
-    if (Each->Loop)
-      Firsts[In.Loops[*Each->Loop].Counter] = Each->First;
+  std::map<Id<Term>, Sum> Firsts = firstsOf(Of);
   Sum Holder =
       Symbols[Table].Text == "data" ? Symbols[Table].Operands[0] : Table;
   // `m[i][j]` on a class of the user's serves as it is.

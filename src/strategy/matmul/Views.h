@@ -23,6 +23,8 @@ public:
 
 private:
   Id<Term> placeOf(const Access &Of);
+  std::map<Id<Term>, Sum> firstsOf(const View &Of,
+                                   const Axis *Next = nullptr) const;
   Id<Term> at(const View &Of, Id<Term> Place, const Axis *Next = nullptr);
   Sum stepAlong(const Access &Of, std::optional<size_t> Loop);
   Code tableOf(const View &Of);

@@ -1,0 +1,2 @@
+prog: $(patsubst %.c,%.o,$(wildcard *.c))
+	$(CC) $^ -lm -o $@

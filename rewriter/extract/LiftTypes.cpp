@@ -56,6 +56,18 @@ bool isSpecialisedByHand(const clang::TemplateDecl &Template) {
   return !Function || llvm::any_of(Function->specializations(), IsWritten);
 }
 
+/// Whether it is a function template that is only declared, and so has no code
+/// but its explicit specialisations. One for double can then become one for
+/// float, unless that exists.
+bool hasOnlySpecialisations(const clang::TemplateDecl &Template) {
+  const auto *Function = dyn_cast<clang::FunctionTemplateDecl>(&Template);
+  return Function && !Function->getTemplatedDecl()->isDefined() &&
+         llvm::all_of(Function->specializations(), [](const auto *Instance) {
+           return Instance->getTemplateSpecializationKind() <=
+                  clang::TSK_ExplicitSpecialization;
+         });
+}
+
 /// The name in a written type that stands for a bare real, as `T` does in
 /// `const std::vector<T> &`.
 clang::SourceRange scalarNameIn(TypeLoc Written) {
@@ -244,8 +256,18 @@ Id<Decl> Lifter::templateParameterOf(const clang::Decl &Owner,
                                        Parameter->getNameAsString() + ">",
                                .Where = placeOf(Parameter->getLocation())},
                               Argument);
+  auto IsInOtherFormat = [&](const clang::FunctionDecl *Instance) {
+    const auto &Given =
+        Instance->getTemplateSpecializationArgs()->get(Position);
+    Format Real = typeOf(Given.getAsType()).Real;
+    return Real != Format::None && Real != typeOf(Argument).Real;
+  };
   if (Parameter->hasDefaultArgument() || Parameter->isParameterPack() ||
-      isSpecialisedByHand(*Template))
+      (isSpecialisedByHand(*Template) &&
+       (!hasOnlySpecialisations(*Template) ||
+        llvm::any_of(llvm::cast<clang::FunctionTemplateDecl>(Template)
+                         ->specializations(),
+                     IsInOtherFormat))))
     P.Decls[Declared].Pin =
         "its template has defaults, packs or specialisations";
   return Declared;

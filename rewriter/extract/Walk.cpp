@@ -32,6 +32,9 @@ public:
   bool VisitFunctionDecl(clang::FunctionDecl *D) {
     if (clang::FunctionTypeLoc Own = D->getFunctionTypeLoc())
       OwnSignatures.insert(Own.getLocalRangeBegin());
+    if (const auto *Given = D->getTemplateSpecializationArgsAsWritten();
+        Given && D->getPrimaryTemplate())
+      Lift.spellTemplateArguments(*D->getPrimaryTemplate(), Given->arguments());
     Lift.defineFunction(*D);
     return true;
   }

@@ -1,9 +1,12 @@
 #include "amp/support/Files.h"
 
+#include <llvm/Support/Errno.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/raw_ostream.h>
 #include <llvm/Support/xxhash.h>
+
+#include <fstream>
 
 namespace amp {
 
@@ -16,6 +19,12 @@ Expected<std::string> readFile(const Path &File) {
 }
 
 Error writeFile(const Path &File, std::string_view Bytes) {
+  // A device or a pipe must not be replaced.
+  if (std::error_code Absent; std::filesystem::is_other(File, Absent))
+    return std::ofstream(File) << Bytes << std::flush
+               ? Error::success()
+               : fail("cannot write {}: {}", File.string(),
+                      llvm::sys::StrError());
   // A folder that cannot be made shows as a failure to write.
   (void)llvm::sys::fs::create_directories(File.parent_path().string(), true,
                                           llvm::sys::fs::all_all);

@@ -18,7 +18,8 @@ public:
     // `else` goes on with a statement, and an operator with `T{1}`.
     if (!Next.is(tok::kw_else) &&
         (Last == tok::semi ||
-         (Last == tok::r_brace && (!IsOperator || Next.is(tok::l_brace))))) {
+         (Last == tok::r_brace &&
+          (!IsOperator || Next.isOneOf(tok::l_brace, tok::l_square))))) {
       Open.back().endItem();
       Open.back().Commas = 0;
     }

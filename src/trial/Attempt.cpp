@@ -158,7 +158,7 @@ void stamp(BuildTree &Tree) {
       fmt::format("{} {}", Tree.Folder.native(), std::random_device()()));
 }
 
-Error saveProducts(const Path &Root, const Attempt &Result) {
+Error saveProducts(const Path &Root, const BuildAttempt &Result) {
   BuildTree &Tree = *Result.Made.Tree;
   std::set<Path> Files(Result.Made.Binaries.begin(),
                        Result.Made.Binaries.end());
@@ -171,8 +171,8 @@ Error saveProducts(const Path &Root, const Attempt &Result) {
   return Error::success();
 }
 
-Expected<Attempt> attempt(const SharedState &Space, const Snapshot &Files,
-                          const BuildOptions &Options) {
+Expected<BuildAttempt> attempt(const SharedState &Space, const Snapshot &Files,
+                               const BuildOptions &Options) {
   const ScratchLayout &Where = Space->Where;
   Path Root = Where.root();
   auto Tree = AMP_TRY(startTree(Space));
@@ -184,7 +184,7 @@ Expected<Attempt> attempt(const SharedState &Space, const Snapshot &Files,
     AMP_CHECK(writeStampedHarness(Where.harness(), Tree->Stamp));
   }
 
-  Attempt Result = {{.Tree = Tree}};
+  BuildAttempt Result = {{.Tree = Tree}};
   Build &Made = Result.Made;
   Made.Failure = AMP_TRY(runBuildCommand(*Space, Options, Made.Seconds));
   Result.Records = AMP_TRY(readRecords(Where));

@@ -7,7 +7,7 @@ namespace amp {
 
 using SharedState = std::shared_ptr<Workspace::State>;
 
-struct Attempt {
+struct BuildAttempt {
   Build Made;
   /// What the build and the changes wrote, by name from the root.
   std::vector<std::string> Written;
@@ -31,16 +31,16 @@ Expected<std::shared_ptr<BuildTree>> startTree(const SharedState &Space);
 void stamp(BuildTree &Tree);
 
 /// From these copies the tree is put back after a run.
-Error saveProducts(const Path &Root, const Attempt &Result);
+Error saveProducts(const Path &Root, const BuildAttempt &Result);
 
-Expected<Attempt> attempt(const SharedState &Space, const Snapshot &Files,
-                          const BuildOptions &Options);
+Expected<BuildAttempt> attempt(const SharedState &Space, const Snapshot &Files,
+                               const BuildOptions &Options);
 
-Error rememberHostBuild(Workspace::State &Space, const Attempt &First);
+Error rememberHostBuild(Workspace::State &Space, const BuildAttempt &First);
 
 /// The patch as it is must also build for the host. Other candidates do
 /// without that, where they can.
-Expected<Attempt> attemptForTarget(const SharedState &Space,
-                                   BuildOptions Options);
+Expected<BuildAttempt> attemptForTarget(const SharedState &Space,
+                                        BuildOptions Options);
 
 } // namespace amp

@@ -10,7 +10,8 @@ namespace {
 /// The compiled files that came with the tree and may have stood in the way of
 /// a compile: those that were linked as they were or, if nothing was compiled,
 /// all of them.
-Words findStaleSuspects(const Workspace::State &Space, const Attempt &Last) {
+Words findStaleSuspects(const Workspace::State &Space,
+                        const BuildAttempt &Last) {
   Words Suspects;
   for (const auto &[Name, State] : Space.Pristine) {
     Path File = Space.Where.root() / Name;
@@ -33,9 +34,9 @@ Words findStaleSuspects(const Workspace::State &Space, const Attempt &Last) {
 /// A rule that names no source is not moved by a newer one. So the build is
 /// tried without the files that it left alone, and those that it then makes
 /// are dropped for good. The others are prebuilt, and stay.
-Expected<Attempt> buildWithoutStaleFiles(const SharedState &Space,
-                                         const BuildOptions &Options) {
-  Attempt Last = AMP_TRY(attempt(Space, Space->Pristine, Options));
+Expected<BuildAttempt> buildWithoutStaleFiles(const SharedState &Space,
+                                              const BuildOptions &Options) {
+  BuildAttempt Last = AMP_TRY(attempt(Space, Space->Pristine, Options));
   std::set<std::string> Tried;
   while (Last.Made.succeeded()) {
     Words Suspects = findStaleSuspects(*Space, Last);
@@ -52,7 +53,7 @@ Expected<Attempt> buildWithoutStaleFiles(const SharedState &Space,
       Snapshot Files = Space->Pristine;
       for (const std::string &Name : Names)
         Files.erase(Name);
-      Attempt Next = AMP_TRY(attempt(Space, Files, Options));
+      BuildAttempt Next = AMP_TRY(attempt(Space, Files, Options));
       if (Next.Made.succeeded()) {
         for (const std::string &Name : Names)
           if (llvm::binary_search(Next.Written, Name))
@@ -81,7 +82,7 @@ Expected<Build> Workspace::build(const BuildOptions &Options) {
   if (ForTarget && !Shared->HasBuilt)
     if (Build Host = AMP_TRY(build()); !Host.succeeded())
       return Host;
-  Attempt Result =
+  BuildAttempt Result =
       AMP_TRY(ForTarget          ? attemptForTarget(Shared, Options)
               : Shared->HasBuilt ? attempt(Shared, Shared->Pristine, Options)
                                  : buildWithoutStaleFiles(Shared, Options));

@@ -16,11 +16,11 @@ bool generatesCode(const HostBuild &First) {
 }
 
 /// Lays out the tree as the first build left it, but for the changes.
-Expected<Attempt> recallHostBuild(const SharedState &Space,
-                                  const SourceTexts &Changes) {
+Expected<BuildAttempt> recallHostBuild(const SharedState &Space,
+                                       const SourceTexts &Changes) {
   const ScratchLayout &Where = Space->Where;
   const HostBuild &First = Space->Cross->First;
-  Attempt Result = {
+  BuildAttempt Result = {
       {.Tree = AMP_TRY(startTree(Space))}, First.Written, {}, First.Records};
   for (const auto &[Name, State] : First.AsBuilt)
     AMP_CHECK(
@@ -34,7 +34,7 @@ Expected<Attempt> recallHostBuild(const SharedState &Space,
 
 } // namespace
 
-Error rememberHostBuild(Workspace::State &Space, const Attempt &First) {
+Error rememberHostBuild(Workspace::State &Space, const BuildAttempt &First) {
   const BuildTree &Tree = *First.Made.Tree;
   Space.Cross->First = {First.Records, Tree.AsBuilt, First.Written};
   for (const std::string &Name : First.Written)
@@ -44,12 +44,12 @@ Error rememberHostBuild(Workspace::State &Space, const Attempt &First) {
   return Error::success();
 }
 
-Expected<Attempt> attemptForTarget(const SharedState &Space,
-                                   BuildOptions Options) {
+Expected<BuildAttempt> attemptForTarget(const SharedState &Space,
+                                        BuildOptions Options) {
   const Target *Machine = Space->Options.Machine;
   if (!Space->Cross) {
     Options.Mode = BuildMode::Plain;
-    Attempt Own = AMP_TRY(attempt(Space, Space->Pristine, Options));
+    BuildAttempt Own = AMP_TRY(attempt(Space, Space->Pristine, Options));
     Own.Made.Machine = Machine;
     for (const Path &Binary : Own.Made.Binaries)
       Own.Made.CodeSize += codeSizeOf(Binary);
@@ -57,7 +57,7 @@ Expected<Attempt> attemptForTarget(const SharedState &Space,
   }
 
   Options.ForTarget = false;
-  Attempt Result =
+  BuildAttempt Result =
       AMP_TRY(Options.Changes.empty() || (Options.Mode != BuildMode::Plain &&
                                           !generatesCode(Space->Cross->First))
                   ? recallHostBuild(Space, Options.Changes)

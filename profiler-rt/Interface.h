@@ -226,6 +226,12 @@ template <class T> constexpr T &&amp_adopted(T &&Object, const char *Layout) {
          static_cast<T &&>(Object);
 }
 
+/* Retyped code passes a copy where a float meets a reference to a double. */
+inline const double &amp_referred(AmpMark How, const double &Value,
+                                  double &&Copy = 0) {
+  return How == AmpRounds ? Copy = amp_round(How, Value) : Value;
+}
+
 template <class T> constexpr const T *amp_address(const T &Object) {
   return __builtin_addressof(Object);
 }

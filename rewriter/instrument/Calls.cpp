@@ -52,6 +52,21 @@ Weaver::Sink Weaver::returning() {
   };
 }
 
+/// An argument for a reference. A double that is only read has a switch.
+void Weaver::refer(const Expr &Argument) {
+  visit(&Argument, false);
+  if (!Options.Perturbs || inConstexpr() ||
+      !Context.getLangOpts().CPlusPlus11 ||
+      !Context.hasSameType(Argument.getType(), Context.DoubleTy.withConst()) ||
+      !Argument.IgnoreImplicit()->isLValue() ||
+      isa<InitListExpr, CXXDefaultArgExpr>(Argument.IgnoreImplicit()))
+    return;
+  Edits.wrap(range(Argument.getSourceRange()),
+             fmt::format("amp_referred({}, (",
+                         compose("0", [&] { return '*' + mark(Argument); })),
+             "))");
+}
+
 /// `Callee` is null for a call through a pointer.
 void Weaver::pass(ArrayRef<const Expr *> Arguments,
                   const FunctionDecl *Callee) {
@@ -73,7 +88,9 @@ void Weaver::pass(ArrayRef<const Expr *> Arguments,
         return fmt::format("amp_shown({}, {}, {})", codeOf(Shown.Native),
                            Shown.Real, Shown.Shadow);
       });
-    else if (!IsValue || !Receives || !IsNamed)
+    else if (!IsValue && Receives)
+      refer(*Argument);
+    else if (!Receives || !IsNamed)
       visit(Argument, false);
     else if (isReal(Argument->getType()))
       root(*Argument, passing(Position));

@@ -182,6 +182,7 @@ private:
                             llvm::StringRef Name);
   void pass(llvm::ArrayRef<const clang::Expr *> Arguments,
             const clang::FunctionDecl *Callee);
+  void refer(const clang::Expr &Argument);
   Sink passing(int Position);
   Sink returning();
 

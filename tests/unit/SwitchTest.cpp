@@ -91,6 +91,22 @@ TEST_CASE("the rounding switches give retyped code's results to the bit") {
   CHECK(Outcomes.size() > Mixes / 2);
 }
 
+TEST_CASE("a switch rounds a double that is passed by reference") {
+  Profiled Original({{"a.cpp", R"(#include <stdio.h>
+double x = 0.1;
+template <class T> auto same(const T &v) -> decltype(+v) { return v; }
+int main() { printf("%a", same(x)); }
+)"}},
+                    "g++ a.cpp");
+  Original.output();
+  Program P = extract(Original.Tree);
+  Program Retyped =
+      must(applyChoices(P, {{"precision", "float", "a.cpp:2:8 x"}}));
+  Perturber Tool = must(Perturber::create(Original.Space));
+  CHECK(must(Tool.run({"./a.out", RunMode::AsIs}, switchesFor(P, Retyped)))
+            .Streams["stdout"] == "0x1.99999ap-4");
+}
+
 TEST_CASE("a template's instance in float does not switch that in double") {
   Program P = extract(Folder({{"a.cpp", R"(
 template <class T> T third(T x) { return x / 3; }

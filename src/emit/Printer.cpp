@@ -43,12 +43,7 @@ std::pair<std::string, std::string> textAround(const Program &P,
     return bindsTightly(Operand)
                ? std::pair(fmt::format("({})", Keyword), "")
                : std::pair(fmt::format("({})(", Keyword), ")");
-  // As in `return(x)`.
-  bool TouchesWord = Operand.Whole.Begin > 0 &&
-                     (llvm::isAlnum(File.Text[Operand.Whole.Begin - 1]) ||
-                      File.Text[Operand.Whole.Begin - 1] == '_');
-  std::string Opening =
-      fmt::format("{}static_cast<{}>", TouchesWord ? " " : "", Keyword);
+  std::string Opening = fmt::format("static_cast<{}>", Keyword);
   if (Operand.IsParenthesised && P.textOf(Operand.Whole).starts_with('('))
     return {Opening, ""};
   return {Opening + '(', ")"};

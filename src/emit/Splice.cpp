@@ -1,5 +1,7 @@
 #include "Splice.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 namespace amp {
 namespace {
 
@@ -65,6 +67,16 @@ private:
            Inner.Begin < Outer.End;
   }
 
+  /// As a name in front of the parenthesis of `return(x)` would.
+  bool runsIntoWord(const Edit &Next, llvm::ArrayRef<Edit> Earlier) const {
+    auto IsWord = [](char C) { return llvm::isAlnum(C) || C == '_'; };
+    const std::string &Text = P.Files[Next.Where.File].Text;
+    uint32_t At = Next.Where.Begin;
+    bool FollowsEdit = !Earlier.empty() && Earlier.back().Where.End == At;
+    return At > 0 && !FollowsEdit && IsWord(Text[At - 1]) &&
+           !IsWord(Text[At]) && IsWord(Next.Text[0]);
+  }
+
   /// With the line ends that its place needs.
   std::string asWritten(llvm::StringRef Text, const Span &Where) const {
     if (!Text.contains('\n'))
@@ -101,8 +113,11 @@ private:
     Edit Gap{{Where.File, Where.Begin}};
     auto Close = [&](uint32_t End) {
       Gap.Where.End = End;
-      if (Gap.Text != P.textOf(Gap.Where))
-        Into.push_back(std::move(Gap));
+      if (Gap.Text == P.textOf(Gap.Where))
+        return;
+      if (runsIntoWord(Gap, Into))
+        Gap.Text.insert(0, " ");
+      Into.push_back(std::move(Gap));
     };
     for (const Piece &Part : Pieces) {
       const Span *Quoted = std::get_if<Span>(&Part);

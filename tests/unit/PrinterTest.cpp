@@ -39,6 +39,15 @@ TEST_CASE(
   CHECK(File.printed()["src/a.c"] == "y = add(c, [mul(a, B)]);");
 }
 
+TEST_CASE("a rewrite does not run into the word before it") {
+  OneFile File("return(x); __extension__(y);\n");
+  for (Span Each : {File.find("(x)"), File.find("(y)")})
+    File.P.Rewrites.insert(File.P.Rewrites.end(),
+                           {{Each, {"f", Each}}, {Each, {"g(", Each, ")"}}});
+  CHECK(File.printed()["src/a.c"] ==
+        "return g(f(x)); __extension__ g(f(y));\n");
+}
+
 TEST_CASE("rewrites that cross, or disagree on one text, are refused") {
   OneFile File("a * b + c");
   Span Other = File.find(GENERATE("a * b", "b + c"));

@@ -276,8 +276,10 @@ std::optional<Rewrite> Writer::rewriteOf(Id<Expr> Node, const Value &Root) {
     New = within(E.IsParenthesised ? Prefix : Ternary, std::move(New));
   std::string Plain;
   for (const Piece &Each : New.Pieces)
-    Plain += std::holds_alternative<Span>(Each) ? P.textOf(std::get<Span>(Each))
-                                                : std::get<std::string>(Each);
+    if (const Span *Quoted = std::get_if<Span>(&Each); !Quoted)
+      Plain += std::get<std::string>(Each);
+    else if (*Quoted)
+      Plain += P.textOf(*Quoted);
   if (E.Whole && !IsOutOfReach && Plain == P.textOf(E.Whole))
     return std::nullopt;
 
@@ -290,10 +292,6 @@ std::optional<Rewrite> Writer::rewriteOf(Id<Expr> Node, const Value &Root) {
     All.Faults[Node] = Why;
     return std::nullopt;
   }
-  // As in `return(x)`.
-  if (E.Whole.Begin > 0 &&
-      llvm::isAlnum(P.Files[E.Whole.File].Text[E.Whole.Begin - 1]))
-    New = Text() << " " << New;
   return Rewrite{E.Whole, std::move(New.Pieces)};
 }
 

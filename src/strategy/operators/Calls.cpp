@@ -41,14 +41,7 @@ bool bindsTightly(const Program &P, const Argument &Given) {
 
 class Writer {
 public:
-  Writer(const Program &P, const Span &Where) : P(P), Made{Where} {
-    // As in `return(x + y)`.
-    StringRef Before =
-        StringRef(P.Files[Where.File].Text).take_front(Where.Begin);
-    if (!Before.empty() &&
-        (llvm::isAlnum(Before.back()) || Before.back() == '_'))
-      *this << " ";
-  }
+  Writer(const Program &P, const Span &Where) : P(P), Made{Where} {}
 
   Writer &operator<<(Draft::Part Next) {
     Made.Parts.push_back(std::move(Next));

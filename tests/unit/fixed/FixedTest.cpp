@@ -27,6 +27,18 @@ TEST_CASE("Fixed point gives the right answer or the handler", "[fixed]") {
   CHECK(Tracker.run("1 100000 100").Status == 0);
 }
 
+TEST_CASE("Fixed point passes over a zero that has no text", "[fixed]") {
+  Converted Cleared(withHeaders(R"(float a[64];
+int main() {
+  for (int i = 0; i < 64; i++)
+    a[i] = (i - 7) * 0.01f;
+  a[8] = {};
+  printf("%.9g %.9g\n", a[8], a[9]);
+})"),
+                    {.Main = "main.cpp"});
+  CHECK(Cleared.error("") < 1e-4);
+}
+
 TEST_CASE("Fixed point by default leaves state in float", "[fixed]") {
   Converted Tracker(sourceOf("examples/tracker/tracker.c"), {.IsNamed = false});
   CHECK(contains(Tracker.Text, "float history"));

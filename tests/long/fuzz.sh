@@ -43,11 +43,11 @@ for reader; do
   echo "== $reader"
   cmake --build build --target "fuzz-$reader" >/dev/null
   status=0
-  (
+  { (
     cd "$work"
     ulimit -c 0 -S -t "${CPU_SECONDS:-600}"
     exec "../bin/fuzz-$reader" -timeout=20 -print_funcs=0 -artifact_prefix="$reader-" "$reader"
-  ) 2>"$work/$reader.log" || status=$?
+  ); } 2>"$work/$reader.log" || status=$?
   # Only the end of its time may stop it.
   if ((status != 128 + $(kill -l XCPU))); then
     tail -n 60 "$work/$reader.log"

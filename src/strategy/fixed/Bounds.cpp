@@ -92,7 +92,7 @@ Affine Interpreter::errorOfProduct(const Value &V) {
   return Error;
 }
 
-/// The constants are those that shipped/fixed/fixed.h states.
+/// The constants are those that shipped/fixed/functions.h states.
 double Interpreter::errorOfCall(const Value &V, double Size) {
   const Value &X = V.Parts[0];
   double Given = errorOf(X).radius(), One = std::ldexp(1, V.OwnFrac);

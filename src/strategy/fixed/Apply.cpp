@@ -149,8 +149,10 @@ std::string libraryFor(const Program &P, std::set<QFormat> Types) {
       for (const std::string &Word : identifiersIn(File.Text))
         if (std::optional<QFormat> Q = QFormat::named(Word))
           Types.insert(*Q);
-  std::string Library = shippedText("fixed/fixed.h") + shippedText("fixed/functions.h") + shippedText("fixed/tiles.h");
- std::string Names;
+  std::string Library = shippedText("fixed/fixed.h") +
+                        shippedText("fixed/functions.h") +
+                        shippedText("fixed/tiles.h");
+  std::string Names;
   for (const QFormat &Q : Types)
     Names +=
         fmt::format("typedef int{}_t {}; /* in steps of 2^{} = {:.2g} */\n",

@@ -236,9 +236,20 @@ Value Lowering::choiceOf(Id<Expr> Node, Want Wanted) {
                       ? comparisonOf(E.Operands[0])
                       : leaf(Kind::Native, E.Operands[0]));
   llvm::SaveAndRestore<const LoopShape *> Outside(Loop, nullptr);
-  for (Id<Expr> Arm : llvm::drop_begin(E.Operands))
+  int Finest = INT_MIN;
+  bool HasRanges = true;
+  for (Id<Expr> Arm : llvm::drop_begin(E.Operands)) {
     Parts.push_back(wordOf(Arm, Wanted));
+    if (isFixed(Arm))
+      Finest = std::max(Finest, std::min(Parts.back().Frac, Wanted.Frac));
+    else
+      HasRanges &= Wanted.IsExact || P.Exprs[Arm].Constant;
+  }
   align(llvm::MutableArrayRef(Parts).drop_front());
+  if (constexpr int MostLoss = 4;
+      !isTried(Node) && (!HasRanges || Parts[1].Frac + MostLoss < Finest))
+    Result.Faults[Node] =
+        "no run shows that one format suits both arms of a choice";
   Value Choice = over(Kind::Select, std::move(Parts));
   Choice.Most = std::max(Choice.Most, Choice.Parts[1].Most);
   Choice.Seen = std::max(Choice.Seen, Choice.Parts[1].Seen);

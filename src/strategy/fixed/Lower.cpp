@@ -16,16 +16,25 @@ bool Lowering::isFixed(Id<Expr> Node) const {
     return false;
   if (E.Kind == ExprKind::Assign)
     return formatOf(E.Operands[0]);
-  // The arms of a choice share a format, which may be too coarse for one of
-  // them. Only a trial or a region's bound would show that.
+  // An untried choice stays in float, unless its test makes us expand a macro.
   if (E.Kind == ExprKind::Conditional && passesOn(E))
-    return llvm::any_of(llvm::drop_begin(E.Operands), [&](Id<Expr> Arm) {
-      return isFixed(Arm) && (IsInRegion || seenOf(Arm) > 0);
-    });
+    return llvm::any_of(llvm::drop_begin(E.Operands),
+                        [&](Id<Expr> Arm) { return isFixed(Arm); }) &&
+           (isTried(Node) || (isCompared(E.Operands[0]) &&
+                              !E.Whole.contains(P.Exprs[E.Operands[0]].Whole)));
   if (passesOn(E))
     return isFixed(E.Operands[0]);
   return (!E.IsPlace || E.IsWritten) && E.Op != Operator::Comma &&
          (isComputed(Node) || formatOf(Node));
+}
+
+/// The arms of a choice share a format, which may be too coarse for one of
+/// them. Only a trial or a region's bound would show that.
+bool Lowering::isTried(Id<Expr> Choice) const {
+  return IsInRegion || llvm::any_of(llvm::drop_begin(P.Exprs[Choice].Operands),
+                                    [&](Id<Expr> Arm) {
+                                      return isFixed(Arm) && seenOf(Arm) > 0;
+                                    });
 }
 
 bool Lowering::isCompared(Id<Expr> Node) const {

@@ -54,6 +54,7 @@ private:
            !IsInRegion;
   }
   bool isFixed(Id<Expr> Node) const;
+  bool isTried(Id<Expr> Choice) const;
   bool isCompared(Id<Expr> Node) const;
   bool isUsed(Id<Expr> Node) const;
   bool isRepeatable(Id<Expr> Place) const;

@@ -71,7 +71,9 @@ TEST_CASE("Fixed-point functions keep their stated errors", "[fixed]") {
           {{"gcc", "main.c", "-std=c99"},
            {"clang-19", "main.cpp", "-DAMP_FIXED_NO_WIDE_MULTIPLY"}}));
   std::vector<double> Worst = numbersPrintedBy(
-      {{Main, std::string(Driver)}, {"fixed.h", shippedText("fixed/fixed.h") + shippedText("fixed/functions.h")}},
+      {{Main, std::string(Driver)},
+       {"fixed.h",
+        shippedText("fixed/fixed.h") + shippedText("fixed/functions.h")}},
       Compiler,
       Flags + " -O1 -Wpedantic -Wconversion -Wshadow -fsanitize=undefined "
               "-fno-sanitize-recover");

@@ -16,6 +16,11 @@ TEST_CASE("Fixed point is right in code that no run reached", "[fixed]") {
       {"$[3] -= one; $[4] /= 3 * one; $[5] *= 1e-20 * one; $[6]++;"},
       {"$[0] = one ? $[2] : one; printf(\"%g\\n\", one ? $[2] : 1e9f);"},
       {"$[0] = float(); $[1] = HALF($[2]);", "#define HALF(x) ((x) * 0.5f)"},
+      {"$[0] = MAX($[1], $[2]); $[3] = MAX($[4] * 2, $[5]); $[6] = MAX($[0], "
+       "0);",
+       "#define MAX(a, b) ((a) > (b) ? (a) : (b))"},
+      {"printf(\"%g\\n\", MIN($[2], 1e9f));",
+       "#define MIN(a, b) ((a) < (b) ? (a) : (b))"},
       {"next() += 0.25f; next() += 0.25f;",
        "float &next() { static int at; return $[at++]; }"},
       {"sscanf(\"0.5\", \"%2$f %1$f\", &$[0], &$[1]);"},
@@ -59,7 +64,8 @@ static void case{}(int one) {{
                 {.Main = "main.cpp"});
   for (auto [Number, Each] : llvm::enumerate(Cases)) {
     CAPTURE(Each.Code, All.reasons());
-    bool Stays = contains(Each.Code, "next") || contains(Each.Code, "sscanf");
+    bool Stays = contains(Each.Code, "MIN") || contains(Each.Code, "next") ||
+                 contains(Each.Code, "sscanf");
     CHECK(contains(All.Text, fmt::format("float a{}[", Number)) == Stays);
     CHECK(All.error(std::to_string(Number)) < 1e-4);
   }

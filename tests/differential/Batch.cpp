@@ -263,8 +263,9 @@ Expected<Tally> Checker::run() {
                                      llvm::join(How.Flags, " "), How.unit())}));
   RunOptions Run{"./a.out", RunMode::AsIs, SecondsToRun};
   Plain = AMP_TRY(printedBy(
-      "the original",
-      Space.run(AMP_TRY(Space.requireBuild({.Mode = BuildMode::Plain})), Run)));
+      OriginalRun,
+      Space.run(AMP_TRY(Space.requireBuild({.Mode = BuildMode::Plain})),
+                {"ulimit -t 1; exec ./a.out", RunMode::AsIs})));
 
   Profiler Shadowed = AMP_TRY(Profiler::create(Space, How.Profiling));
   AMP_CHECK(

@@ -50,6 +50,10 @@ std::set<unsigned> seedsNamedIn(llvm::StringRef Text);
 /// How many programs each remark holds for.
 using Tally = std::map<std::string, unsigned>;
 
+/// Starts the failure of a program that does not end by itself, as many of
+/// Csmith's do not.
+constexpr std::string_view OriginalRun = "the plain run";
+
 /// Runs all checks, with their files in the folder. A failure names the
 /// programs at fault where that can be told.
 Expected<Tally> checkBatch(const Setup &How, llvm::ArrayRef<unsigned> Seeds,

@@ -70,6 +70,12 @@ void Campaign::check(const std::vector<unsigned> &Seeds) {
   for (unsigned Seed : Seeds)
     (Named.contains(Seed) || Seeds.size() == 1 ? Blamed : Others)
         .push_back(Seed);
+  if (Generator == "csmith" && Failure.starts_with(OriginalRun) &&
+      !Blamed.empty()) {
+    Counts["skipped as endless"] += Blamed.size();
+    std::filesystem::remove_all(Folder);
+    return check(Others);
+  }
   unsigned Before = Counts["failed"];
   if (Blamed.empty()) {
     auto Middle = Seeds.begin() + Seeds.size() / 2;

@@ -335,7 +335,9 @@ std::string Weaver::declare(const VarDecl &Variable, bool CanFollow) {
     return {};
   QualType Type = Variable.getType();
   bool IsStatic = Variable.hasGlobalStorage();
-  bool IsTable = isa<InitListExpr>(Initialiser) && !Type->isScalarType();
+  // The arithmetic in a table of constants needs switches, but no shadows.
+  bool IsTable = isa<InitListExpr>(Initialiser) && !Type->isScalarType() &&
+                 !Options.Perturbs;
   if (Variable.isConstexpr() ||
       ((IsStatic || (IsTable && !inConstexpr())) &&
        Initialiser->isConstantInitializer(const_cast<ASTContext &>(Context),

@@ -45,9 +45,9 @@ int main(void) {
   }
   for (int i = 0; i < N; i++)
     waves[i] = tanh(u[i]) * exp(weights[i]) * (0.1 * 0.3) + fma(u[i], v[i], rate);
-  double last, copy = last = energy / 3;
+  double last, copy = last = energy / 3, table[] = {0.77 * 0.9};
   printf("%a %a %a %a\n", u[7], bodies[9].speed, energy, dot(u, weights));
-  printf("%a %a %a %a\n", waves[5], last, copy, u[3] > 9 ? rate : 0.1);
+  printf("%a %a %a %a %a\n", table[0], waves[5], last, copy, u[3] > 9 ? rate : 0.1);
   return 0;
 })";
 

@@ -3,16 +3,23 @@
 function(add_fuzzer Reader)
   string(TOLOWER fuzz-${Reader} Name)
   list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/)
-  add_executable(${Name} EXCLUDE_FROM_ALL ${Reader}Fuzzer.cpp Entry.cpp ${ARGN})
   set(Sanitizers -fsanitize=fuzzer,address,undefined,float-cast-overflow)
-  target_compile_options(${Name} PRIVATE ${Sanitizers}
+  add_library(${Name}-reader OBJECT EXCLUDE_FROM_ALL ${ARGN})
+  # Lint and editors should find only the product's command for these sources.
+  set_property(TARGET ${Name}-reader PROPERTY EXPORT_COMPILE_COMMANDS OFF)
+  target_compile_options(${Name}-reader PUBLIC ${Sanitizers}
     -fno-sanitize-recover=all -O1 -gline-tables-only)
-  target_compile_definitions(${Name} PRIVATE _GLIBCXX_ASSERTIONS
+  target_compile_definitions(${Name}-reader PUBLIC _GLIBCXX_ASSERTIONS)
+  target_link_libraries(${Name}-reader
+    PUBLIC amp-commands tomlplusplus::tomlplusplus)
+  target_precompile_headers(${Name}-reader PRIVATE <filesystem> <fmt/format.h>
+    <llvm/ADT/STLExtras.h> <llvm/ADT/StringExtras.h> <llvm/Support/Error.h>)
+
+  add_executable(${Name} EXCLUDE_FROM_ALL ${Reader}Fuzzer.cpp Entry.cpp)
+  target_compile_definitions(${Name} PRIVATE
     AMP_FUZZ=fuzz${Reader} AMP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_options(${Name} PRIVATE ${Sanitizers})
-  target_link_libraries(${Name} PRIVATE amp-commands tomlplusplus::tomlplusplus)
-  target_precompile_headers(${Name} PRIVATE <filesystem> <fmt/format.h>
-    <llvm/ADT/STLExtras.h> <llvm/ADT/StringExtras.h> <llvm/Support/Error.h>)
+  target_link_libraries(${Name} PRIVATE ${Name}-reader)
 endfunction()
 
 add_fuzzer(Profile src/support/Json.cpp src/profile/ProfileJson.cpp

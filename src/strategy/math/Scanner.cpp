@@ -34,6 +34,8 @@ bool isPrivateField(const Code &C, Id<Expr> Field) {
          llvm::all_of(C.Links.Mentions[Whole.Referenced], [&](Id<Expr> Each) {
            if (!C.userOf(Each))
              return false;
+           if (!C.userOf(Each))
+             return false;
            const Expr &User = P.Exprs[C.userOf(Each)];
            return User.Kind == ExprKind::Member && User.Owner == D.Owner &&
                   User.Ty.isReal() && !P.Decls[User.Referenced].IsReference &&

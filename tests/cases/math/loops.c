@@ -164,6 +164,10 @@ static double fields(int n, const struct point *p, struct point *sum) {
   }
   return d.y + sum->x + sum->y;
 }
+static void placed(int n, const double *x, struct point *p) {
+  for (int i = 0; i < n; i++) // lanes
+    p[i].y = exp(-x[i]) + 2;
+}
 static void gathered(int n, const double *x, const int *from, double *y) {
   for (int i = 0; i < n; i++) { // lanes
     int at = from[i];
@@ -300,6 +304,7 @@ static void run(int n, double odd, double *out, int step, double by) {
     from[i] = i > 2 ? i - 2 : 0;
   x[21] = odd, gathered(n, x, from, out), show(0);
   looked_up(n, x, out, by), show(0);
+  x[21] = odd, placed(n, x, points), show(points[21].y + points[40].y);
   x[21] = odd, threads(n, x, out), nested(n, a), show(0);
   solve(n, a, step == 2 ? a : b, c), show(b[3][20] + b[20][3] + c[20][20]);
 }

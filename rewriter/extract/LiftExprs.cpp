@@ -182,9 +182,10 @@ Id<Expr> Lifter::lift(const clang::Expr *Given, bool AsValue) {
   liftParts(Node, *E, AsValue);
 
   if ((Node.Ty.isReal() &&
-       (Node.IsRead || llvm::is_contained({ExprKind::Call, ExprKind::Cast,
-                                           ExprKind::Conditional},
-                                          Node.Kind))) ||
+       (Node.IsRead ||
+        llvm::is_contained({ExprKind::Literal, ExprKind::Call, ExprKind::Cast,
+                            ExprKind::Conditional},
+                           Node.Kind))) ||
       Node.Computed != Format::None)
     Node.LoadSite = Map.siteOf(*E, SiteRole::Load);
   if (Node.Computed != Format::None)

@@ -132,8 +132,13 @@ std::string Weaver::compose(const std::string &Original,
 Weaver::Value Weaver::value(const Expr &Outer) {
   Format Native = formatOfType(Outer.getType());
   if (isLiteral(Outer, Context))
-    if (std::optional<ConstantError> Error = constantError(Outer, Context))
-      return constant(castTo(Native, text(Outer)), Native, *Error);
+    if (std::optional<ConstantError> Error = constantError(Outer, Context)) {
+      Value Written = constant(castTo(Native, text(Outer)), Native, *Error);
+      // A macro's argument can get a suffix, yet also serve in double.
+      return Error->Error != 0 && Outer.getEndLoc().isMacroID()
+                 ? rounded(Written, Outer)
+                 : Written;
+    }
   if (isUnexpanded(Outer))
     return leaf(Outer);
 

@@ -129,8 +129,13 @@ Span extentOf(const Program &P, Id<Stmt> Node) {
   StringRef Rest = Text.substr(Where.End).ltrim();
   while (Rest.starts_with("/*"))
     Rest = Rest.split("*/").second.ltrim();
+  // In `for (...) x = Real{y};`, the last brace is an expression's.
+  const Stmt *Last = &S;
+  while (!Last->Children.empty() && Last->Children.back() &&
+         P.Stmts[Last->Children.back()].Whole.End == Where.End)
+    Last = &P.Stmts[Last->Children.back()];
   if (Text[Where.End - 1] != ';' && Rest.starts_with(";") &&
-      (!IsComplete || S.Value))
+      (!IsComplete || Last->Value))
     Where.End = Rest.data() + 1 - Text.data();
   else if (!IsComplete &&
            (Text[Where.End - 1] != ')' || P.isInMacroBody(Where)))

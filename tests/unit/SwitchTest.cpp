@@ -51,6 +51,21 @@ int main(void) {
   return 0;
 })";
 
+/// Takes a global `x` to float, in a program that prints one number.
+void checkWithFloatX(const std::string &Code) {
+  Profiled Original({{"a.cpp", "#include <stdio.h>\ndouble x = 0.1;\n" + Code}},
+                    "g++ a.cpp");
+  Program P = extract(Original.Tree);
+  Choices Chosen = {{"precision", "float", "a.cpp:2:8 x"}};
+  SourceTexts Retyped = rewrite(P, Chosen);
+  INFO(Retyped["a.cpp"]);
+  Results Run = must(must(Perturber::create(Original.Space))
+                         .run({"./a.out", RunMode::AsIs},
+                              switchesFor(P, must(applyChoices(P, Chosen)))));
+  CHECK(numbersPrintedBy(Retyped, "g++") ==
+        std::vector{std::stod(Run.Streams["stdout"])});
+}
+
 } // namespace
 
 TEST_CASE("the rounding switches give retyped code's results to the bit") {
@@ -92,19 +107,19 @@ TEST_CASE("the rounding switches give retyped code's results to the bit") {
 }
 
 TEST_CASE("a switch rounds a double that is passed by reference") {
-  Profiled Original({{"a.cpp", R"(#include <stdio.h>
-double x = 0.1;
-template <class T> auto same(const T &v) -> decltype(+v) { return v; }
+  checkWithFloatX(
+      R"(template <class T> auto same(const T &v) -> decltype(+v) { return v; }
 int main() { printf("%a", same(x)); }
-)"}},
-                    "g++ a.cpp");
-  Original.output();
-  Program P = extract(Original.Tree);
-  Program Retyped =
-      must(applyChoices(P, {{"precision", "float", "a.cpp:2:8 x"}}));
-  Perturber Tool = must(Perturber::create(Original.Space));
-  CHECK(must(Tool.run({"./a.out", RunMode::AsIs}, switchesFor(P, Retyped)))
-            .Streams["stdout"] == "0x1.99999ap-4");
+)");
+}
+
+TEST_CASE("a switch rounds a macro's argument that got a suffix") {
+  checkWithFloatX(R"(#define MIX(a, b, t) (a) * (1 - (t)) + (b) * (t)
+#define WIDE(v) ((Real)(v))
+typedef double Real;
+Real wide = 0.7, kept = MIX(wide, WIDE(wide), 0.5);
+int main() { printf("%a", MIX(x, WIDE(wide / 2), 0.3) ); }
+)");
 }
 
 TEST_CASE("a template's instance in float does not switch that in double") {

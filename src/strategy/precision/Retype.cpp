@@ -55,7 +55,7 @@ bool Retyper::convert(Id<Expr> Node, size_t Position, Format Real) {
   if (actual(Node, Position) == Real || rewriteLiteral(Operand, Real))
     return true;
   if (isFreeCast(Was) && isEditable(Before.Spellings[Was.Spelled].Where) &&
-      Real == Format::Float) {
+      Real == Format::Float && !isBraced(Before, Was)) {
     After.Exprs[Operand].Ty.Real = Real;
     return true;
   }

@@ -8,7 +8,7 @@ static volatile float tiny = 3e-6f, one = 1.0001f, other = 0.9999f, huge = 3e25f
 static real long_sum(int n) {
   real sum = 0;
   for (int i = 0; i < n; i++) // pairwise
-    sum += data[i];
+    sum += (real){data[i]};
   return sum;
 }
 static real series(int n) {

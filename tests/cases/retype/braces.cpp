@@ -8,4 +8,6 @@ static double wide = 0.3; // amp: keep
 int main() {
   a = Real{wide}; //> a = Real{static_cast<float>(wide)};
   std::printf("%.9g\n", a + b);
+  b = double{wide}; //> b = static_cast<float>(double{wide});
+  std::printf("%.9g\n", b);
 }

@@ -34,9 +34,16 @@ Text Writer::shortness(const LoopShape &Loop, int64_t Trips) {
   if (Loop.Step < 0)
     std::swap(Lower, Holds);
   Holds << (Loop.isInclusive() ? " < " : " <= ");
-  if (P.textOf(P.Exprs[Loop.Step > 0 ? Loop.Start : Loop.Limit].Whole) != "0")
-    Holds << Lower << " + ";
-  return Holds << int(Trips);
+  const Expr &Least = P.Exprs[Loop.Step > 0 ? Loop.Start : Loop.Limit];
+  const Type &Counter = P.Decls[Loop.Counter].Ty;
+  if (P.textOf(Least.Whole) == "0")
+    return Holds << int(Trips);
+  if (Least.Constant || !Counter.IsSigned)
+    return Holds << Lower << " + " << int(Trips);
+  // A sum that wraps fails the test, where a signed one would be undefined.
+  return Holds << "(" << nameOfCounter(Counter) << ")(("
+               << nameOfCounter({.Bits = Counter.Bits}) << ")(" << Lower
+               << ") + " << int(Trips) << ")";
 }
 
 void Writer::wrapLoop(const LoopShape &Loop, const LoopCode &Moved) {

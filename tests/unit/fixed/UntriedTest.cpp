@@ -105,4 +105,25 @@ int main(void) {
 }
 
 } // namespace
+TEST_CASE("the test of a loop's length cannot overflow", "[fixed]") {
+  Converted Made(withHeaders(R"(static float a[128];
+int main(int argc, char **argv) {
+  int first = argc > 1 ? atoi(argv[1]) : 5;
+  for (int i = 0; i < 128; i++)
+    a[i] = 0.013f * i;
+  for (int round = 0; round < 200; round++) {
+    int from = (first & 63) + 2147483510, to = from + 20;
+    float sum = 0;
+    for (int i = from; i < to; i++)
+      sum += a[i & 127] * a[(i - round) & 127];
+    a[round & 127] = sum * 0.01f;
+  }
+  printf("%.9g\n", a[7]);
+}
+)"));
+  INFO(Made.Text);
+  REQUIRE(contains(Made.Text, "amp_require("));
+  CHECK((Made.stops("63") || Made.error("63") < 1e-4));
+}
+
 } // namespace amp::test

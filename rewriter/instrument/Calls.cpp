@@ -1,4 +1,5 @@
-// Shadows across calls, and calls of the library that move reals.
+// Shadows across calls, and calls of the library that compute or move reals.
+#include "amp/model/Library.h"
 #include "instrument/Weaver.h"
 
 #include <clang/AST/Attr.h>
@@ -35,6 +36,74 @@ bool mayHoldReals(const Expr &Pointer) {
 }
 
 } // namespace
+
+/// std::min and std::max, without the addresses that they would take.
+Weaver::Value Weaver::extremum(const CallExpr &Call, bool IsMax) {
+  Value Both[2];
+  for (unsigned I : {0, 1}) {
+    unsigned Next = evaluatesArgumentsBackwards() ? 1 - I : I;
+    Both[Next] = value(*Call.getArg(Next));
+  }
+  std::string Second = temporary("bool", 'b');
+  step(Second + " = " + compare(Call, BO_LT, Both[!IsMax], Both[IsMax]));
+  auto Pick = [&](std::string Value::*Part) {
+    return fmt::format("({} ? {} : {})", Second, Both[1].*Part, Both[0].*Part);
+  };
+  return {hold(Both[0].Native, Pick(&Value::Real)),
+          shadow(Pick(&Value::Shadow)), Both[0].Native};
+}
+
+Weaver::Value Weaver::libm(const CallExpr &Call, unsigned Function) {
+  Format Native = formatOfType(Call.getType());
+  unsigned Count = Call.getNumArgs();
+  std::vector<std::string> Arguments(Count);
+  std::vector<std::string> Operands(3, "0, " + exactShadow(Native, "0"));
+  for (unsigned I = 0; I < Count; ++I) {
+    unsigned Next = evaluatesArgumentsBackwards() ? Count - 1 - I : I;
+    const Expr &Argument = *Call.getArg(Next);
+    Value Operand;
+    if (isReal(Argument.getType())) {
+      Operand = value(Argument);
+      Arguments[Next] = Operand.Real;
+      Operand = convert(Operand, Native, Argument);
+    } else {
+      visit(&Argument, false);
+      Arguments[Next] = text(Argument);
+      if (!isLiteral(Argument, Context)) {
+        std::string Type = Argument.getType().getCanonicalType().getAsString(
+            Context.getPrintingPolicy());
+        std::string Held =
+            temporary(Argument.getType()->isBuiltinType() ? Type : "long", 'i');
+        step(Held + " = (" + std::exchange(Arguments[Next], Held) + ")");
+      }
+      Operand.Real = castTo(Native, Arguments[Next]);
+      Operand.Shadow = exactShadow(Native, Operand.Real);
+    }
+    Operands[Next] = Operand.Real + ", " + Operand.Shadow;
+  }
+  std::string Real = fmt::format("{}({})", text(*Call.getCallee()),
+                                 fmt::join(Arguments, ", "));
+  // `expf` can differ from `exp` rounded, and retyped code calls that.
+  if (Options.Perturbs && Native == Format::Double &&
+      isLibm(libmName(Function)))
+    Real = fmt::format("*{} == AmpRounds ? (amp_real_d)__builtin_{}f({}) : {}",
+                       mark(Call), libmName(Function).str(),
+                       fmt::join(Arguments, ", "), Real);
+  Real = hold(Native, switched(Real, Native, Call));
+  std::string Site = site(Call, Operation::Call, Native, libraryName(Call));
+  if (libraryName(Call).starts_with("sqrt") && !Options.TalliesAll &&
+      takesInline())
+    return {Real,
+            shadow(fmt::format("amp_inline_sqrt_{}({}, {}, {}, {}, {}, 1)",
+                               suffixOf(Native), Site, Operands[0], Operands[1],
+                               Real, tag(Call, Operation::Call, Native))),
+            Native, false};
+  return {
+      Real,
+      shadow(fmt::format("amp_call({}, {}, {}, {}, {})", Site, codeOf(Native),
+                         Function, fmt::join(Operands, ", "), Real)),
+      Native, false};
+}
 
 Weaver::Sink Weaver::passing(int Position) {
   return [this, Position](const Value &Passed) {

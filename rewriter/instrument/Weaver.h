@@ -121,8 +121,6 @@ private:
   Value convert(const clang::CastExpr &Cast);
   Value convert(Value From, Format To, const clang::Expr &Operand);
   Value choose(const clang::ConditionalOperator &Choice);
-  Value extremum(const clang::CallExpr &Call, bool IsMax);
-  Value libm(const clang::CallExpr &Call, unsigned Function);
   Value arithmetic(const clang::Expr &Node, clang::BinaryOperatorKind Op,
                    const Value &A, const Value &B);
   std::string compare(const clang::Expr &Node, clang::BinaryOperatorKind Op,
@@ -175,6 +173,8 @@ private:
   void addCompanion(const clang::VarDecl &Variable);
 
   // Calls.cpp
+  Value extremum(const clang::CallExpr &Call, bool IsMax);
+  Value libm(const clang::CallExpr &Call, unsigned Function);
   void visitCall(const clang::CallExpr &Call);
   bool visitLibraryCall(const clang::CallExpr &Call);
   std::string algorithmCall(const clang::CallExpr &Call, llvm::StringRef Name);
@@ -237,5 +237,13 @@ inline std::string_view suffixOf(Format Native) {
   return Native == Format::Float ? "f" : "d";
 }
 inline int codeOf(Format Native) { return Native == Format::Double; }
+
+inline std::string castTo(Format Native, std::string_view Text) {
+  return fmt::format("((amp_real_{})({}))", suffixOf(Native), Text);
+}
+
+inline std::string exactShadow(Format Native, std::string_view Real) {
+  return fmt::format("AMP_EXACT_{}({})", suffixOf(Native), Real);
+}
 
 } // namespace amp

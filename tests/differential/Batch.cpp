@@ -198,6 +198,9 @@ Expected<Printed> Checker::buildAndRun(const std::string &Version,
       llvm::join(How.Flags, " "), How.isCsmith() ? "-w" : Warnings,
       Sanitizes ? "-fsanitize=address,undefined -fno-sanitize-recover=all" : "",
       How.unit());
+  // Csmith's programs convert reals to integers that cannot hold them.
+  if (How.isCsmith())
+    Line += " -fno-sanitize=float-cast-overflow";
   Path Here = Folder / Version, Output = Here / "output", Log = Here / "log";
   if (!AMP_TRY(runCommand({Line, Here, {}, Log, Log})).succeeded()) {
     std::string Errors, Said = AMP_TRY(readFile(Log));

@@ -31,6 +31,11 @@ private:
 /// Whether the line is a `#pragma` that applies to the statement after it.
 bool bindsToLoop(llvm::StringRef Line);
 
+/// Whether a span lies in another, and in the same copy of its function.
+inline bool holds(const Span &Outer, const Span &Inner) {
+  return Inner && Outer.Copy == Inner.Copy && Outer.contains(Inner);
+}
+
 /// All the text of a statement: with the `#pragma` lines that bind to it, and
 /// its last semicolon. Empty if that is out of reach.
 Span extentOf(const Program &P, Id<Stmt> Node);

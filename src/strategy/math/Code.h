@@ -87,9 +87,4 @@ inline Span between(Span Like, uint32_t Begin, uint32_t End) {
   return {Like.File, Begin, End, Like.Copy};
 }
 
-/// Whether a span lies in another, and in the same copy of its function.
-inline bool holds(const Span &Outer, const Span &Inner) {
-  return Inner && Outer.Copy == Inner.Copy && Outer.contains(Inner);
-}
-
 } // namespace amp::math

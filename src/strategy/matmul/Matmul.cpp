@@ -116,8 +116,7 @@ Error Finder::checkPlace(Id<Stmt> Root) const {
     return fail("{}", Reason);
   Span Extent = extentOf(P, Root);
   for (const Rewrite &Each : P.Rewrites)
-    if (Each.Where.Copy == Extent.Copy &&
-        (Each.Where.contains(Extent) || Extent.contains(Each.Where)))
+    if (holds(Each.Where, Extent) || holds(Extent, Each.Where))
       return fail("another strategy has rewritten it");
   for (StringRef Rest = P.textOf(Extent);
        !(Rest = Rest.split("omp ").second.ltrim()).empty();)

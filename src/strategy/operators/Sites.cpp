@@ -11,10 +11,6 @@ bool isInfix(const Expr &E) {
          E.Operands.size() == 2;
 }
 
-bool holds(const Span &Outer, const Span &Inner) {
-  return Outer && Outer.Copy == Inner.Copy && Outer.contains(Inner);
-}
-
 Span spanning(const Span &First, const Span &Last) {
   return {First.File, First.Begin, Last.End, First.Copy};
 }

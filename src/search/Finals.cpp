@@ -10,6 +10,9 @@ namespace {
 
 /// A smaller gain is not worth a review of the patch.
 constexpr double WorthwhileSpeedUp = 1.01;
+/// A patch to less than this share of the work has to gain the larger factor. A
+/// smaller gain comes from where its code happens to lie, and does not last.
+constexpr double MarginalShare = 0.02, BeyondLayout = 1.1;
 /// Candidates within this share of the fastest count as equally fast.
 constexpr double Tie = 0.98;
 
@@ -66,11 +69,15 @@ void Search::chooseBest() {
 
 bool Search::gains(const Finalist &Timed) const {
   bool Gains = Wanted == Direction::MoreAccurate;
+  double Work = 0;
+  for (size_t Each : Timed.Taken)
+    Work += offerAt(Offered.Open, Each).Work;
+  bool IsMarginal = !Request.Machine && Work < MarginalShare * AllWork;
   for (auto [Input, Speed] : llvm::enumerate(Timed.Speeds)) {
     if (!Speed || (Wanted == Direction::Faster && Speed->High < Tie * Tie))
       return false;
     Gains |= Input < Runs && Speed->isFaster() &&
-             Speed->Estimate >= WorthwhileSpeedUp;
+             Speed->Estimate >= (IsMarginal ? BeyondLayout : WorthwhileSpeedUp);
   }
   return Gains;
 }

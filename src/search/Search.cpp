@@ -1,6 +1,7 @@
 // The search up to the finalists: offers, and trials of sets of them.
 #include "Foresight.h"
 #include "Searcher.h"
+#include "amp/profile/Cost.h"
 
 #include <cmath>
 
@@ -9,6 +10,18 @@ namespace {
 
 /// Kept for the finalists, and for the two builds that verify the winner.
 constexpr unsigned FinishingBuilds = 6;
+
+double timedWorkOf(const Trials &Lab) {
+  std::set<const SiteProfile *> Counted;
+  double Work = 0;
+  for (const Expr &E : Lab.Original.Exprs)
+    if (const SiteProfile *Site =
+            E.Site ? Lab.Seen.find(E.Site, E.Computed) : nullptr;
+        Site && (Lab.Timed.empty() || Lab.Timed.contains(E.Owner)) &&
+        Counted.insert(Site).second)
+      Work += costOf(*Site) * Site->Count;
+  return Work;
+}
 
 } // namespace
 
@@ -22,7 +35,7 @@ size_t sizeOf(const Candidate &Made) {
 Search::Search(Trials &Lab, const TuneRequest &Request, const Budget &Time,
                std::optional<std::string> Witness)
     : Lab(Lab), Request(Request), Time(Time), Runs(Request.Runs.size()),
-      Limit(Request.Wanted.Tolerance) {
+      AllWork(timedWorkOf(Lab)), Limit(Request.Wanted.Tolerance) {
   OnlyWitness = std::move(Witness);
   // An original that is accurate enough may have tolerance left to spend.
   if (!llvm::all_of(Lab.OriginalVerdicts, std::mem_fn(&Verdict::passed)))

@@ -44,6 +44,8 @@ private:
   const TuneRequest &Request;
   const Budget &Time;
   const size_t Runs;
+  /// As offers count it.
+  const double AllWork;
   /// The error that is allowed on the runs; less, to leave room for the checks.
   double Limit;
   unsigned Attempts = 0;

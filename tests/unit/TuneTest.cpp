@@ -274,4 +274,17 @@ TEST_CASE(
   CHECK(contains(Damaged.Said, "damaged profile"));
 }
 
+TEST_CASE("a small gain from code that does next to no work is no patch") {
+  Folder Tree({{"a.c", slowInDouble(R"(volatile double busy = 0;
+  usleep(300000);
+  for (int i = 0; i < 100000; i++)
+    busy += 0.3 * i;
+  for (int i = 0; i < 10; i++)
+    v[i] = 0.3 * n / (i + 1);
+  printf("%.9g %.9g\n", busy, v[3] + v[7]);)")}});
+  REQUIRE(tune(Tree, "--tolerance 1e-4 --use precision").Status == 0);
+  CHECK(reportOf(Tree)["inputs"][0]["versions"][0]["passed"] == true);
+  CHECK_FALSE(hasPatch(Tree));
+}
+
 } // namespace amp::test

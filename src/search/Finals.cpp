@@ -67,17 +67,21 @@ void Search::chooseBest() {
     Best = *std::ranges::min_element(Passing, {}, Key);
 }
 
-bool Search::gains(const Finalist &Timed) const {
-  bool Gains = Wanted == Direction::MoreAccurate;
+bool Search::isMarginal(const Finalist &Timed) const {
   double Work = 0;
   for (size_t Each : Timed.Taken)
     Work += offerAt(Offered.Open, Each).Work;
-  bool IsMarginal = !Request.Machine && Work < MarginalShare * AllWork;
+  return !Request.Machine && Work < MarginalShare * AllWork;
+}
+
+bool Search::gains(const Finalist &Timed) const {
+  bool Gains = Wanted == Direction::MoreAccurate;
   for (auto [Input, Speed] : llvm::enumerate(Timed.Speeds)) {
     if (!Speed || (Wanted == Direction::Faster && Speed->High < Tie * Tie))
       return false;
     Gains |= Input < Runs && Speed->isFaster() &&
-             Speed->Estimate >= (IsMarginal ? BeyondLayout : WorthwhileSpeedUp);
+             Speed->Estimate >=
+                 (isMarginal(Timed) ? BeyondLayout : WorthwhileSpeedUp);
   }
   return Gains;
 }
@@ -178,8 +182,10 @@ Error Search::run() {
       AMP_CHECK(
           time(Runs, [&](size_t Each) { return Each == *Best; }, Runs == 1));
     }
-    if (!gains(Winner))
+    if (!gains(Winner)) {
+      GainsByLayout = isMarginal(Winner) && Winner.speed(Runs).isFaster();
       break;
+    }
     if (auto Whole = AMP_TRY(Lab.requireEvidence(*Winner.Tried));
         Whole && !OnlyWitness) {
       OnlyWitness = Whole;

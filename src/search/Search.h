@@ -42,6 +42,8 @@ struct Searched {
   std::optional<std::string> OnlyWitness;
   /// Some trials were left out for lack of time.
   bool WasCutShort = false;
+  /// The best is a little faster, but touches too little work to be the cause.
+  bool GainsByLayout = false;
 };
 
 Expected<Searched> search(Trials &Lab, const TuneRequest &Request,

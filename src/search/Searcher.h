@@ -38,6 +38,7 @@ private:
   Error time(size_t Inputs, llvm::function_ref<bool(size_t)> Takes,
              bool GivesUp = false);
   void chooseBest();
+  bool isMarginal(const Finalist &Timed) const;
   bool gains(const Finalist &Timed) const;
 
   Trials &Lab;

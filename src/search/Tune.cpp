@@ -112,6 +112,8 @@ std::string explainNoPatch(const Searched &Found, size_t Runs) {
       Found.Wanted == Direction::Faster && Speed.Low <= 1 && Speed.High > 1.1)
     return "the timing was too noisy to tell; tune again on a quieter machine, "
            "or with a longer run";
+  if (Found.GainsByLayout)
+    return "what passes touches too little of the work for its gain to last";
   if (Found.OnlyWitness)
     return "no change that keeps every bit is measurably faster";
   // A pin on the busiest data says more than any trial of the rest.

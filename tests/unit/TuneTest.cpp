@@ -276,7 +276,7 @@ TEST_CASE(
 
 TEST_CASE("a small gain from code that does next to no work is no patch") {
   Folder Tree({{"a.c", slowInDouble(R"(volatile double busy = 0;
-  usleep(300000);
+  usleep(450000);
   for (int i = 0; i < 100000; i++)
     busy += 0.3 * i;
   for (int i = 0; i < 10; i++)

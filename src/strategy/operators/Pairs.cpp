@@ -8,6 +8,8 @@ namespace {
 
 /// Further apart, the second value would hold a register for too long.
 constexpr size_t Window = 12;
+/// The same, in operations, for very long statements.
+constexpr size_t MostBetween = 256;
 
 /// A tree, and the statement of the block that it is in.
 struct Step {
@@ -228,7 +230,8 @@ void Finder::searchRun() {
     return Free;
   };
   for (auto [Index, A] : llvm::enumerate(Halves))
-    for (const Half &B : llvm::drop_begin(Halves, Index + 1)) {
+    for (const Half &B :
+         llvm::ArrayRef(Halves).drop_front(Index + 1).take_front(MostBetween)) {
       if (Taken.contains(A.Node) || B.Position > A.Position + Window)
         break;
       Pair Made;

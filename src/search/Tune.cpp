@@ -239,6 +239,11 @@ Expected<Tuned> tune(Workspace &Space, const TuneRequest &Request,
         "tried. Print the reals, or let a number move, as with --field "
         "'NAME=1e-4'.",
         *Found.OnlyWitness));
+  for (const auto &[Where, Reason] : Lab.Seen.Uninstrumented)
+    if (llvm::StringRef Why = Reason; Why.consume_front("the whole file, "))
+      Said.Notes.push_back(fmt::format(
+          "{} counts as code that never ran. It could not be profiled, {}.",
+          Where.File, Why.str()));
   Said.Aim = Request.Aim;
   Said.Tolerance = Request.Wanted.Tolerance;
   Said.TimedFunction = Request.TimedFunction;

@@ -68,7 +68,7 @@ TEST_CASE("polynomial: rounded coefficients are judged again") {
   Approximation Wanted{exponential, 0, 1};
   Polynomial Found = fitDegree(Wanted, 8);
   for (Precise &Each : Found.Coefficients)
-    Each = Precise(Each.toFixed(12)).scaled(-12);
+    Each = Precise(std::round(Each.scaled(12).toDouble())).scaled(-12);
   CHECK(errorOf(Wanted, Found) ==
         Approx(measuredError(Wanted, Found)).epsilon(0.01));
   CHECK(Precise::of(mpfr_const_pi).toUnsignedFixed(62) == 0xc90fdaa22168c235);

@@ -287,4 +287,13 @@ TEST_CASE("a small gain from code that does next to no work is no patch") {
   CHECK_FALSE(hasPatch(Tree));
 }
 
+TEST_CASE("a tune names a file that it could not profile") {
+  Folder Tree({{"own/a.c", "#include <stdio.h>\ndouble third(int);\n"
+                           "int main(void) { printf(\"%g\\n\", third(1)); }\n"},
+               {"other.c", "double third(int n) { return n / 3.0; }\n"}});
+  Ran Done = runIn(Tree, "amp-rewrite tune own --build 'gcc a.c ../other.c' "
+                         "--run ./a.out --tolerance 1e-4");
+  CHECK(contains(Done.Said, "other.c counts as code that never ran"));
+}
+
 } // namespace amp::test

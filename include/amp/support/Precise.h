@@ -31,9 +31,6 @@ public:
 
   double toDouble() const { return mpfr_get_d(Value, MPFR_RNDN); }
   /// The integer nearest to this times 2^`FractionBits`, which must fit.
-  int64_t toFixed(int FractionBits) const {
-    return mpfr_get_sj(scaled(FractionBits).Value, MPFR_RNDN);
-  }
   uint64_t toUnsignedFixed(int FractionBits) const {
     return mpfr_get_uj(scaled(FractionBits).Value, MPFR_RNDN);
   }

@@ -5,7 +5,7 @@
 source "$(dirname "$0")/../../scripts/common.sh"
 
 install_packages build test bench
-build
+build -DBUILD_TESTING=ON
 out=$(mktemp -d)
 trap 'rm -rf "$out"' EXIT
 

@@ -66,7 +66,7 @@ int main(int argc, char **argv) {
   CHECK(Outcome() == Alone);
 }
 
-TEST_CASE("--jobs and --slurm name what they cannot work with") {
+TEST_CASE("the options for clusters name what they cannot work with") {
   Folder Tree({{"a.c", program("")}, {"inside/file", ""}}),
       Outside({{"a b/file", ""}});
   auto Said = [&](const std::string &Options) {

@@ -30,11 +30,10 @@ void clangs(void) {}
 
 TEST_CASE("preprocessor output that cannot be parsed is named as such") {
   Folder Tree({{"a.2.c", "# 0 \"a.c\"\ntypedef __gccs_own_type real;\n"}});
-  Expected<Program> P =
+  std::string Failure = failureOf(
       extractProgram({{"/usr/bin/gcc", Tree.path(), Tree.path() / "a.2.c"}},
-                     Tree.path(), [](const std::string &) { return true; });
-  CHECK(contains(failureOf(std::move(P)),
-                 "a.2.c, which is the output of a preprocessor"));
+                     Tree.path(), [](const std::string &) { return true; }));
+  CHECK(contains(Failure, "a.2.c, which is the output of a preprocessor"));
 }
 
 } // namespace amp::test

@@ -107,9 +107,11 @@ std::vector<Remark> describeWhatStayed(const Searched &Found,
 }
 
 std::string explainNoPatch(const Searched &Found, size_t Runs) {
+  // One that was given up early has no interval.
   if (SpeedUp Speed =
           Found.Best ? Found.Finalists[*Found.Best].speed(Runs) : SpeedUp();
-      Found.Wanted == Direction::Faster && Speed.Low <= 1 && Speed.High > 1.1)
+      Found.Wanted == Direction::Faster && Speed.Low > 0 && Speed.Low <= 1 &&
+      Speed.High > 1.1)
     return "the timing was too noisy to tell; tune again on a quieter machine, "
            "or with a longer run";
   if (Found.GainsByLayout)

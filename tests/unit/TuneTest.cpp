@@ -296,4 +296,13 @@ TEST_CASE("a tune names a file that it could not profile") {
   CHECK(contains(Done.Said, "other.c counts as code that never ran"));
 }
 
+TEST_CASE("a candidate that is given up early is not blamed on noise") {
+  Folder Tree({{"a.c", slowInDouble(R"(usleep(sizeof v[0] == 4 ? 200000 : 0);
+  for (int i = 0; i < 10; i++)
+    v[i] = 0.3 * n / (i + 1);
+  printf("%.9g\n", v[3] + v[7]);)")}});
+  CHECK(contains(tune(Tree, "--tolerance 1e-4 --use precision").Said,
+                 "float is not measurably faster"));
+}
+
 } // namespace amp::test

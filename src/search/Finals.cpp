@@ -183,7 +183,8 @@ Error Search::run() {
           time(Runs, [&](size_t Each) { return Each == *Best; }, Runs == 1));
     }
     if (!gains(Winner)) {
-      GainsByLayout = isMarginal(Winner) && Winner.speed(Runs).isFaster();
+      GainsByLayout =
+          isMarginal(Winner) && Winner.speed(Runs).Low > WorthwhileSpeedUp;
       break;
     }
     if (auto Whole = AMP_TRY(Lab.requireEvidence(*Winner.Tried));

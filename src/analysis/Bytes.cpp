@@ -69,6 +69,8 @@ bool leadToTheSame(const Type &A, const Type &B) {
 const char *reasonAgainst(const Type &From, const Type &To) {
   if (From.Signature && To.Signature)
     return ThroughCastFunction;
+  if (To.Kind == TypeKind::Integer)
+    return "its address is cast to an integer, which we cannot follow";
   return From.holdsReals() || From.Struct
              ? "its memory is also used as another type"
              : "a cast makes it from memory of another type, such as bytes";

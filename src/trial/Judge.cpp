@@ -134,6 +134,19 @@ bool haveSameWords(const std::vector<OutputToken> &One,
       });
 }
 
+/// Under another clock, a file with the time in its name has other digits.
+const std::string *findDatedStream(const Results &Run,
+                                   const std::string &Name) {
+  if (const std::string *Same = findStream(Run, Name))
+    return Same;
+  for (const auto &[Other, Text] : Run.Streams)
+    if (llvm::all_of_zip(Name, Other, [](char A, char B) {
+          return A == B || (llvm::isDigit(A) && llvm::isDigit(B));
+        }))
+      return &Text;
+  return nullptr;
+}
+
 void markClock(LineReader First, LineReader Other, LineReader Later,
                StreamShape &Shape) {
   // Less may come from the order of a parallel sum, or from rounding a time.
@@ -247,8 +260,8 @@ void Judge::learnClock(const Results &OtherClockRun, const Results &LaterRun) {
   auto Known = std::make_shared<State>(*Shared);
   for (auto &[Name, Each] : Known->Streams) {
     const std::string &First = Known->Original->Streams.at(Name);
-    const std::string *Other = findStream(OtherClock, Name);
-    const std::string *Again = findStream(Later, Name);
+    const std::string *Other = findDatedStream(OtherClock, Name);
+    const std::string *Again = findDatedStream(Later, Name);
     if (!Each.IsBinary && Other && Again && *Other != First)
       markClock(Known->linesOf(First), Known->linesOf(*Other),
                 Known->linesOf(*Again), Each);

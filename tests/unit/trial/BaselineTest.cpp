@@ -99,6 +99,16 @@ TEST_CASE("a generator of the program's own may be seeded by any reading") {
                                           "cpu (follows the clock)"});
 }
 
+TEST_CASE("durations are found in a file that is named after the time") {
+  Project Tested(R"(char Name[40]; sprintf(Name, "log-%ld", (long)time(0));
+    FILE *Log = fopen(Name, "w"); clock_t Used = clock();
+    fprintf(Log, "x %f took %f\n", 1 / 3.0, (clock() - Used) / 1e6);)");
+  auto Fields = must(baselineOf(Tested)).Results.fields();
+  REQUIRE(Fields.size() == 2);
+  CHECK(Fields[0].Treatment == FieldSummary::Compared);
+  CHECK(Fields[1].Treatment == FieldSummary::Clock);
+}
+
 TEST_CASE("results that follow a seed from the clock are still results") {
   Project Tested(R"(time(0); srand(time(0)); printf("%f", rand() / 3.0);)");
   auto Fields = must(baselineOf(Tested)).Results.fields();

@@ -82,13 +82,10 @@ template <typename T> struct Renaming : std::map<Id<T>, Id<T>> {
 
 /// Of the functions as they were before any was copied.
 struct Parts {
-  explicit Parts(const Program &P) : Declared(P.Functions) {
+  explicit Parts(const Program &P) : Declared(declsByOwner(P)) {
     for (Id<Spelling> Each : P.Spellings.ids())
       if (!P.Spellings[Each].Where.Copy)
         Spelled.emplace(P.Spellings[Each].Where, Each);
-    for (Id<Decl> Each : P.Decls.ids())
-      if (P.Decls[Each].Owner)
-        Declared[P.Decls[Each].Owner].push_back(Each);
   }
 
   std::multimap<Span, Id<Spelling>> Spelled;

@@ -22,17 +22,22 @@ template <typename T> struct ByLastName {
 
 } // namespace
 
+Table<Function, std::vector<Id<Decl>>> declsByOwner(const Program &P) {
+  Table<Function, std::vector<Id<Decl>>> Owned(P.Functions);
+  for (Id<Decl> Each : P.Decls.ids())
+    if (Id<Function> Owner = P.Decls[Each].Owner)
+      Owned[Owner].push_back(Each);
+  return Owned;
+}
+
 std::vector<Meanings> meaningsOfInactiveCode(const Program &P) {
   if (P.Inactive.empty())
     return {};
   ByLastName<Decl> Decls;
   ByLastName<Function> Functions;
   ByLastName<Record> Records;
-  Table<Function, std::vector<Id<Decl>>> Owned(P.Functions);
   for (Id<Decl> Each : P.Decls.ids())
-    if (const Decl &D = P.Decls[Each]; D.Owner)
-      Owned[D.Owner].push_back(Each);
-    else
+    if (const Decl &D = P.Decls[Each]; !D.Owner)
       Decls.add(D.Name, Each);
   for (Id<Function> Each : P.Functions.ids())
     Functions.add(P.Functions[Each].Name, Each);
@@ -46,6 +51,7 @@ std::vector<Meanings> meaningsOfInactiveCode(const Program &P) {
     Found.push_back({Decls.among(Region.Names), Functions.among(Region.Names),
                      Records.among(Region.Names)});
   }
+  auto Owned = declsByOwner(P);
   for (Id<Function> Each : P.Functions.ids())
     for (const Definition &Body : P.Functions[Each].Definitions)
       for (size_t Region : within(ByPlace, Body.Extent)) {

@@ -13,6 +13,8 @@ auto within(const std::multimap<Span, T> &ByPlace, const Span &Where) {
       ByPlace.upper_bound({Where.File, Where.End, Where.End, UINT32_MAX})));
 }
 
+Table<Function, std::vector<Id<Decl>>> declsByOwner(const Program &P);
+
 /// What the names in an inactive region may mean.
 struct Meanings {
   /// Fields, globals, and what belongs to a function around the region.
